@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lanplay.engine.cards import Card, Deck, Face, Seat
     from lanplay.engine.game import Bot, Event, Game, Move, Option, Outcome
     from lanplay.engine.moves import IllegalMove
-    from lanplay.engine.plain import Played, Script, play
+    from lanplay.engine.seeded import Played, Script, play
     from lanplay.engine.simulate import Tally, simulate
     from lanplay.engine.table import Left, Table
     from lanplay.engine.view import View
@@ -55,7 +55,7 @@ _HOMES = {
     "engine.cards": ("Card", "Deck", "Face", "Seat"),
     "engine.game": ("Bot", "Event", "Game", "Move", "Option", "Outcome"),
     "engine.moves": ("IllegalMove",),
-    "engine.plain": ("Played", "Script", "play"),
+    "engine.seeded": ("Played", "Script", "play"),
     "engine.simulate": ("Tally", "simulate"),
     "engine.table": ("Left", "Table"),
     "engine.view": ("View",),

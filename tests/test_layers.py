@@ -14,7 +14,9 @@ LAYERS = [
     {"tui", "author"},
     {"net"},
     {"store"},
+    {"system"},
     {"node"},
+    {"log"},
     {"wire", "fair", "games"},
     {"engine"},
     {"text", "version"},
@@ -92,7 +94,7 @@ def test_what_only_one_system_has_stays_in_one_module():
         return attributes & UNIX_CALLS | {name[0] for name in imports(tree)} & ONE_SYSTEM_ONLY
 
     users = {source: found for source, tree in SOURCES.items() if (found := uses(tree))}
-    assert list(users) == ["store/system.py"], users
+    assert list(users) == ["system/__init__.py"], users
 
 
 @pytest.mark.parametrize(

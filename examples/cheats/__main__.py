@@ -15,7 +15,7 @@ from cheats.crook import Crook
 from cheats.gallery import CHEATS
 from cheats.trial import CROOK, HONEST, Mistrial, hold_trial
 from lanplay.cli.output import abandon_stdout
-from lanplay.store.system import interrupt_on_stop, is_closed_pipe
+from lanplay.system import interrupt_on_stop, is_closed_pipe
 
 COMMAND = "python examples/cheats"
 

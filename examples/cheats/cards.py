@@ -20,7 +20,7 @@ class CardSharp(Crook):
 
     @property
     def key(self) -> CardKey:
-        return CardKey.from_seed(self.station.seed)
+        return CardKey.from_seed(self._context.seed)
 
 
 class RogueKey(CardSharp):

@@ -12,14 +12,14 @@ from typing import Any, ClassVar
 from unittest.mock import patch
 
 from lanplay.engine import Move, Seat
+from lanplay.log.chain import Log
+from lanplay.log.roster import Roster
 from lanplay.node import Node
-from lanplay.node.lobby import Lobby
-from lanplay.node.log import Log
+from lanplay.node.context import Context
 from lanplay.node.news import Notice
 from lanplay.node.outbox import Link, Outbox
-from lanplay.node.roster import Roster
-from lanplay.node.sitting import Sitting
-from lanplay.node.station import Station
+from lanplay.node.play.sitting import Sitting
+from lanplay.node.room.waiting import WaitingRoom
 from lanplay.node.views import Act
 from lanplay.text import Message
 from lanplay.wire.packing import pack
@@ -50,9 +50,8 @@ class Crook(Node):
     two_faced: ClassVar[bool] = False
     """Whether one peer gets the lie, and the others the truth."""
 
-    def __init__(self, station: Station, phase: Lobby | Sitting) -> None:
-        super().__init__(station, phase)
-        self.station = station
+    def __init__(self, context: Context, phase: WaitingRoom | Sitting) -> None:
+        super().__init__(context, phase)
         self.struck = False
         self._lies: dict[bytes, bytes] = {}
         """The frame that goes out in place of each true one."""
@@ -89,7 +88,7 @@ class Crook(Node):
         return self._lies[frame] if is_duped else frame
 
     def doctor(self, box: Outbox) -> None:
-        links = self.station.links.by_link
+        links = self._context.links.by_link
         box.frames = {
             link: [self.bend(frame, links[link].key) for frame in frames]
             for link, frames in box.frames.items()
@@ -118,7 +117,7 @@ class Crook(Node):
 
     @property
     def log(self) -> Log:
-        return self.sitting.minutes.log
+        return self.sitting.state.log
 
     @property
     def board(self) -> Any:
@@ -168,7 +167,7 @@ class Crook(Node):
 
     def send(self, frames: Sequence[bytes]) -> None:
         for frame in frames:
-            self.station.links.spread(frame)
+            self._context.links.spread(frame)
         self._forged.update(frames)
         self.strike()
 
@@ -193,14 +192,14 @@ class Crook(Node):
             super().receive(link, frame, now)
 
     def link_down(self, link: Link, now: float) -> None:
-        neighbour = self.station.links.by_link.get(link)
+        neighbour = self._context.links.by_link.get(link)
         if self.struck and neighbour and neighbour.peer is not None and not self.log.outcome:
             player = self.sitting.roster.names[neighbour.peer]
             self._boasts.append(Notice(Message(HUNG_UP, player=player)))
         super().link_down(link, now)
 
-    def _sit_down(self, lobby: Lobby, roster: Roster) -> None:
-        super()._sit_down(lobby, roster)
+    def _sit_down(self, waiting: WaitingRoom, roster: Roster) -> None:
+        super()._sit_down(waiting, roster)
         speaker: Any = self.sitting.speaker
         self._say_truly: Callable[[Statement], None] = speaker.say
         self._speak_truly: Callable[..., bool] = speaker.speak

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Self
 
 from lanplay.engine import Game
+from lanplay.log.dealer.choices import SALT_BYTES
 from lanplay.node import Node
-from lanplay.node.choices import SALT_BYTES
 from lanplay.node.views import Act
 from lanplay.wire.charter import Setup
 from lanplay.wire.frames import HEADER_BYTES, framed

@@ -1,11 +1,11 @@
-"""Cheats against the table itself: its lobby, its votes and its records."""
+"""Cheats against the table itself: its waiting room, its votes and its records."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lanplay.log.record import seal, summarise
+from lanplay.log.roster import Sworn, sign_charter
 from lanplay.node.outbox import Outbox
-from lanplay.node.record import seal, summarise
-from lanplay.node.roster import Sworn, sign_charter
 from lanplay.wire import limits
 from lanplay.wire.charter import Setting
 from lanplay.wire.messages import MESSAGES, Chartered, Decree, Room
@@ -82,10 +82,10 @@ class ForgedRecord(Accuser):
     def doctor(self, box: Outbox) -> None:
         super().doctor(box)
         if box.record:
-            minutes = self.sitting.minutes
-            accused = minutes.roster.names[self.victim]
-            summary = replace(summarise(minutes), winners=(), points=(), cheat=accused)
+            state = self.sitting.state
+            accused = state.roster.names[self.victim]
+            summary = replace(summarise(state), winners=(), points=(), cheat=accused)
             plays = [sworn.frame for sworn in self.log.plays()]
-            entries = [ENTRIES.encode(summary), minutes.roster.frame, *plays, self.second_story()]
+            entries = [ENTRIES.encode(summary), state.roster.frame, *plays, self.second_story()]
             box.record = seal(entries, self.signer)
             self.strike()

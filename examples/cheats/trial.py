@@ -86,7 +86,7 @@ def _play(cheat: type[Crook], folder: Path) -> Trial:
             program = (sys.executable, "-m", "cheats.peer", cheat.name)
             peers[name] = _Peer(name, [*(program if name == CROOK else LANPLAY), *words], folder)
             stack.callback(peers[name].stop)
-            return peers[name].lobby()
+            return peers[name].waiting()
 
         port = seat(opener, "host", game, "--players", str(1 + len(guests)), *patience)["port"]
         for guest in guests:
@@ -126,7 +126,7 @@ class _Peer:
             )
         Thread(target=self._read, daemon=True).start()
 
-    def lobby(self) -> Event:
+    def waiting(self) -> Event:
         while event := self._next():
             if event["event"] == "lobby":
                 return event

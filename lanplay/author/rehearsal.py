@@ -13,7 +13,7 @@ from lanplay.author.trials import AT_ONCE, Trial
 from lanplay.author.watched import WatchedTable
 from lanplay.engine import Card, Deck, Game, Left, Move, Seat, Table
 from lanplay.engine.dealer import Held, Interrupted, Question
-from lanplay.engine.plain import PlainDealer
+from lanplay.engine.seeded import PlainDealer
 from lanplay.engine.setup import settle_outcome
 
 MOST_AWAITS = 20_000

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lanplay.engine import Event, Game, Outcome, Seat, View
-from lanplay.engine.plain import PlainDealer, Played
+from lanplay.engine.seeded import PlainDealer, Played
 from lanplay.engine.view import still
 
 
@@ -44,8 +44,8 @@ def replay(source: Played[Any] | str | os.PathLike[str], game: type[Game] | None
 
 def _replay_record(path: Path, game: type[Game] | None) -> Replay:
     from lanplay.games.catalogue import game_for
-    from lanplay.node.playback import Playback
-    from lanplay.node.record import read_record
+    from lanplay.log.playback import Playback
+    from lanplay.log.record import read_record
     from lanplay.store.records import load_record_bytes
 
     record = read_record(load_record_bytes(path))

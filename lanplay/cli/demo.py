@@ -14,13 +14,12 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 import lanplay
-from lanplay import tui
+from lanplay import system, tui
 from lanplay.cli import flags, output
 from lanplay.cli.usage import as_usage
 from lanplay.engine import Event, Game
 from lanplay.engine.setup import check_seats, settle_options, title_of
 from lanplay.games.files import names_a_file
-from lanplay.store import system
 from lanplay.store.home import Home
 from lanplay.store.settings import Settings, load_settings, save_settings
 from lanplay.text import Problem, _

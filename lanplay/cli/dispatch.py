@@ -10,9 +10,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from lanplay import system
 from lanplay.cli import output
 from lanplay.cli.usage import Usage
-from lanplay.store import system
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
 from lanplay.text import Problem, _, mark, use_language

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 
 from lanplay.cli import flags, output
-from lanplay.net.diagnosis import Finding, Health, examine
+from lanplay.net.doctor.diagnosis import Finding, Health, examine
 from lanplay.text import Problem, _, mark
 
 WAIT_S = 3

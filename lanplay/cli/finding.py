@@ -5,7 +5,7 @@ import argparse
 from lanplay.cli import flags
 from lanplay.engine import Game
 from lanplay.games.catalogue import game_for
-from lanplay.net.finder import Found, find_table
+from lanplay.net.discovery.finder import Found, find_table
 from lanplay.text import Problem, _
 
 WAIT_S = 10

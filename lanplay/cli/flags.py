@@ -7,8 +7,8 @@ import os
 import re
 from typing import TYPE_CHECKING
 
+from lanplay import system
 from lanplay.cli.usage import as_usage, seconds
-from lanplay.store import system
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
 from lanplay.text import _
@@ -129,6 +129,6 @@ def given_code() -> str | None:
     typed = os.environ.get("LANPLAY_CODE", "")
     if not typed.strip():
         return None
-    from lanplay.net.code import read_code
+    from lanplay.net.link.code import read_code
 
     return read_code(typed)

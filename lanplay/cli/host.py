@@ -5,7 +5,7 @@ import argparse
 from lanplay.cli import flags, opening, piped, screen
 from lanplay.cli.usage import Usage, whole_number, whole_seconds
 from lanplay.engine.game import MOST_SEATS
-from lanplay.net.code import new_code
+from lanplay.net.link.code import new_code
 from lanplay.net.session import Session
 from lanplay.store.home import Home
 from lanplay.text import _

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 
 from lanplay.cli import flags, output
-from lanplay.net.finder import Finder, Found
+from lanplay.net.discovery.finder import Finder, Found
 from lanplay.text import Message, _, mark
 from lanplay.wire.messages import Stage
 

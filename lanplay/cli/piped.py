@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import BinaryIO
 
+from lanplay import system
 from lanplay.cli import events, flags, output
 from lanplay.cli.orders import LineReader, read_order
 from lanplay.engine import Event, Game
 from lanplay.net.session import Session
 from lanplay.node import Profile, commands, news
 from lanplay.node.views import Player, RoomView, TableView
-from lanplay.store import acquaintances, system
+from lanplay.store import acquaintances
 from lanplay.store.home import Home
 from lanplay.text import Message, Problem
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from lanplay.cli import flags
 from lanplay.engine import Game
 from lanplay.games.catalogue import game_for
-from lanplay.node.record import Record, read_record
+from lanplay.log.record import Record, read_record
 from lanplay.store.records import load_record_bytes
 from lanplay.text import _
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from lanplay.cli import events, flags, output, reading, screen
-from lanplay.node.playback import Playback
+from lanplay.log.playback import Playback
 from lanplay.tui import plans
 
 

@@ -10,8 +10,8 @@ from lanplay.cli import output, reading
 from lanplay.cli.usage import Usage
 from lanplay.engine import Game, Outcome
 from lanplay.engine.setup import title_of
-from lanplay.node.playback import Verdict, verify
-from lanplay.node.record import Incomplete, Record
+from lanplay.log.playback import Verdict, verify
+from lanplay.log.record import Incomplete, Record
 from lanplay.text import Problem, _, ngettext
 from lanplay.text.names import harmless
 

@@ -11,7 +11,7 @@ from math import sqrt
 
 from lanplay.engine.cards import Seat
 from lanplay.engine.game import Bot, Game, RulesError
-from lanplay.engine.plain import play
+from lanplay.engine.seeded import play
 from lanplay.engine.setup import check_seats, find_bot, settle_options
 
 Z_95 = 1.959964

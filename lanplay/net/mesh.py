@@ -6,22 +6,23 @@ import math
 import time
 from collections.abc import Callable
 
-from lanplay.net import handshake, limits
-from lanplay.net.announcements import ROOM_PREFIX_BYTES, Announcement, Role
-from lanplay.net.beacon import Beacon, Sighting, addresses_of, host_by_host
-from lanplay.net.chores import Chores
-from lanplay.net.connection import Connection
-from lanplay.net.dialer import Dialer, Target, Wanted
-from lanplay.net.door import Door
-from lanplay.net.greetings import Greeting, Hello, OtherVersion, Probe, say
-from lanplay.net.guesses import Guesses
-from lanplay.net.handshake import CodeTrouble, Introduction, Side
+from lanplay.net import limits
+from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role
+from lanplay.net.discovery.beacon import Beacon, Sighting, addresses_of, host_by_host
+from lanplay.net.discovery.probes import call_back
 from lanplay.net.interfaces import Reach
-from lanplay.net.probes import call_back
+from lanplay.net.link import handshake
+from lanplay.net.link.code_throttle import CodeThrottle
+from lanplay.net.link.connection import Connection
+from lanplay.net.link.dialer import Dialer, Target, Wanted
+from lanplay.net.link.greetings import Greeting, Hello, OtherVersion, Probe, say
+from lanplay.net.link.handshake import CodeTrouble, Introduction, Side
+from lanplay.net.link.listener import Listener
+from lanplay.net.tasks import Tasks
 from lanplay.node import Node
-from lanplay.node.allowance import Allowance
 from lanplay.node.news import Failed, Notice
 from lanplay.node.outbox import Link, Outbox
+from lanplay.node.rate_limit import RateLimit
 from lanplay.text import Problem
 from lanplay.wire.messages import Stage
 
@@ -48,11 +49,11 @@ class Mesh:
         self._links: dict[Link, tuple[Connection, bytes]] = {}
         self._leaving: dict[Connection, None] = {}
         self._numbers = itertools.count(1)
-        self._chores = Chores()
-        self._guesses = Guesses()
-        self._calls_back = Allowance(limits.CALLS_BACK_PER_S, limits.CALLS_BACK_PER_S)
+        self._tasks = Tasks()
+        self._throttle = CodeThrottle()
+        self._calls_back = RateLimit(limits.CALLS_BACK_PER_S, limits.CALLS_BACK_PER_S)
         self._dialer = Dialer(self, reach, self._admit, self._note_other_version)
-        self._door: Door | None = None
+        self._listener: Listener | None = None
         self._beacon = Beacon(reach, self._note_sighting)
         self._asked_at_s = -math.inf
         self._told_of_version = False
@@ -62,16 +63,16 @@ class Mesh:
 
     def open(self, port: int, *, or_any_port: bool) -> None:
         if not self._node.watching:
-            self._door = Door(self._receive)
+            self._listener = Listener(self._receive)
             try:
-                self._door.open(self._reach, port)
+                self._listener.open(self._reach, port)
             except Problem:
                 if not or_any_port:
                     raise
-                self._door.open(self._reach, 0)
-            self.port = self._door.port
+                self._listener.open(self._reach, 0)
+            self.port = self._listener.port
             self._publish_addresses()
-        self._chores.start(self._follow_interfaces())
+        self._tasks.start(self._follow_interfaces())
         self.review_soon()
 
     def demands_code(self, key: bytes) -> bool:
@@ -97,15 +98,15 @@ class Mesh:
         self._stopped = True
         self._beacon.stop()
         self._dialer.stop()
-        self._chores.cancel()
-        if self._door:
-            self._door.shut()
+        self._tasks.cancel()
+        if self._listener:
+            self._listener.shut()
         for link in list(self._links):
             self._hang_up(link)
 
     async def close(self) -> None:
         self.stop()
-        for part in (self._beacon, self._dialer, self._chores, self._door):
+        for part in (self._beacon, self._dialer, self._tasks, self._listener):
             if part:
                 await part.close()
         if self._leaving:
@@ -120,8 +121,8 @@ class Mesh:
         match greeting:
             case Probe() if listing := self._node.listing():
                 say(connection, listing)
-            case Hello() if self._door:
-                certificate_hash = self._door.certificate.hash
+            case Hello() if self._listener:
+                certificate_hash = self._listener.certificate.hash
                 introduction = await handshake.answer(connection, self, greeting, certificate_hash)
                 return await self._admit(connection, introduction)
         return False
@@ -130,7 +131,7 @@ class Mesh:
         key, dialled = introduction.key, introduction.side is Side.DIALER
         if introduction.needs_code:
             try:
-                await handshake.compare_codes(connection, introduction, self.code, self._guesses)
+                await handshake.compare_codes(connection, introduction, self.code, self._throttle)
             except CodeTrouble as problem:
                 if not self._is_admitted() and (dialled or key == self.room):
                     connection.close()
@@ -202,7 +203,7 @@ class Mesh:
         listing = self._node.listing()
         self._admitted = listing is not None
         role, table = (Role.SEATED, listing.setup.table) if listing else (Role.KNOCKING, "")
-        if self._door:
+        if self._listener:
             self._beacon.announce(Announcement(role, self.signer.key, self.port, self.room, table))
 
     def _target(self, key: Wanted, known: tuple[str, ...], sightings: list[Sighting]) -> Target:
@@ -240,7 +241,7 @@ class Mesh:
         elif self.room[:ROOM_PREFIX_BYTES] in announcement.wants and not self._node.watching:
             listing = self._node.listing()
             if listing and listing.stage != Stage.OVER and self._calls_back.take(sighting.at_s):
-                self._chores.start(call_back(sighting.addresses[0], listing, self._reach))
+                self._tasks.start(call_back(sighting.addresses[0], listing, self._reach))
 
     async def _follow_interfaces(self) -> None:
         while True:
@@ -248,7 +249,7 @@ class Mesh:
             if self._reach.refresh():
                 self._beacon.retune()
                 self._asked_at_s = -math.inf
-                if self._door:
+                if self._listener:
                     self._publish_addresses()
                 self.review_soon()
                 self._flush()

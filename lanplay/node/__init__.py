@@ -2,7 +2,7 @@
 
 A node begins in a waiting room (`opener`, `guest`), and from the charter on it is a `sitting`.
 There the rules run on the fair `dealer`, whose every act is a step in the `log`. `membership`,
-`ballots` and `patience` deal with absence, `record` and `playback` with what is left afterwards.
+`paxos` and `patience` deal with absence, `record` and `playback` with what is left afterwards.
 """
 
 from lanplay.node.journal import Unfinished, peek_journal

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lanplay.node.book import Book
-from lanplay.node.minutes import Minutes
-from lanplay.node.roster import Roster
-from lanplay.node.station import Station
+from lanplay.log.roster import Roster
+from lanplay.log.state import State
+from lanplay.node.context import Context
+from lanplay.node.peers.addresses import KnownAddresses
 from lanplay.wire import Malformed
 from lanplay.wire.charter import Setup
 from lanplay.wire.keys import Signer
@@ -25,15 +25,15 @@ class Unfinished:
     port: int
 
 
-def begin_journal(station: Station, roster: Roster) -> None:
-    secrets = Secrets(station.signer.secret, station.seed.secret, station.profile.code or "")
-    station.post.store(ENTRIES.encode(secrets))
-    station.post.store(roster.frame)
-    note_boot(station)
+def begin_journal(context: Context, roster: Roster) -> None:
+    secrets = Secrets(context.signer.secret, context.seed.secret, context.profile.code or "")
+    context.post.store(ENTRIES.encode(secrets))
+    context.post.store(roster.frame)
+    note_boot(context)
 
 
-def note_boot(station: Station) -> None:
-    station.post.store(ENTRIES.encode(Boot(station.port)), durable=True)
+def note_boot(context: Context) -> None:
+    context.post.store(ENTRIES.encode(Boot(context.port)), durable=True)
 
 
 def read_head(entries: Sequence[bytes]) -> tuple[Secrets, Roster, Boot, int]:
@@ -55,19 +55,21 @@ def peek_journal(entries: Sequence[bytes]) -> Unfinished:
     )
 
 
-def read_again(entries: Sequence[bytes], station: Station, minutes: Minutes, book: Book) -> None:
+def read_again(
+    entries: Sequence[bytes], context: Context, state: State, book: KnownAddresses
+) -> None:
     """Signatures were checked before they were stored, and the file has its own checksums."""
     for raw in entries[1:]:
         match ENTRIES.decode(raw):
             case Signed() as signed:
-                sworn = minutes.roster.read(signed, raw)
-                if minutes.wants(sworn):
-                    minutes.hear(sworn)
+                sworn = state.roster.read(signed, raw)
+                if state.wants(sworn):
+                    state.hear(sworn)
             case Decree() as decree:
-                minutes.enact(decree, raw)
+                state.enact(decree, raw)
             case Chartered() as chartered:
-                minutes.hear_charter(chartered, raw)
+                state.hear_charter(chartered, raw)
             case Whereabouts(peer, addresses):
                 book.addresses[peer] = addresses
             case Boot():
-                station.boots += 1
+                context.boots += 1

@@ -8,21 +8,22 @@ from lanplay.engine import Game, RulesError
 from lanplay.engine.setup import find_bot
 from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
-from lanplay.node.book import Book
+from lanplay.log.roster import Roster, enrol
+from lanplay.log.setup import check_rules
+from lanplay.log.state import State
 from lanplay.node.commands import Command
-from lanplay.node.guest import Guest
+from lanplay.node.context import Context
 from lanplay.node.journal import begin_journal, note_boot, read_again, read_head
-from lanplay.node.links import BEAT_S, Neighbour
-from lanplay.node.lobby import Lobby
-from lanplay.node.minutes import Minutes
-from lanplay.node.opener import Opener
 from lanplay.node.outbox import Link, Outbox
-from lanplay.node.profile import Profile, check_rules
-from lanplay.node.roster import Roster, enrol
-from lanplay.node.sitting import Sitting
-from lanplay.node.station import Station
-from lanplay.node.tableview import table_listing, table_view
-from lanplay.node.talk import Chatter
+from lanplay.node.peers.addresses import KnownAddresses
+from lanplay.node.peers.links import BEAT_S, Neighbour
+from lanplay.node.peers.talk import Chatter
+from lanplay.node.play.sitting import Sitting
+from lanplay.node.play.tableview import table_listing, table_view
+from lanplay.node.profile import Profile
+from lanplay.node.room.guest import Guest
+from lanplay.node.room.opener import Opener
+from lanplay.node.room.waiting import WaitingRoom
 from lanplay.node.views import RoomView, TableView
 from lanplay.text import Problem
 from lanplay.text.names import player_name
@@ -36,9 +37,9 @@ SLEEP_S = 3.0
 
 
 class Node:
-    def __init__(self, station: Station, phase: Lobby | Sitting) -> None:
-        self._station, self.phase = station, phase
-        self._beat_s = station.now_s + BEAT_S
+    def __init__(self, context: Context, phase: WaitingRoom | Sitting) -> None:
+        self._context, self.phase = context, phase
+        self._beat_s = context.now_s + BEAT_S
 
     @classmethod
     def open(
@@ -52,8 +53,8 @@ class Node:
         bots: Sequence[str] = (),
         banned: Collection[bytes] = (),
     ) -> Self:
-        station = _new_station(rules, None, profile, entropy, now)
-        return cls(station, Opener(station, setup, _enrol(station, identity), bots, banned))
+        context = _new_context(rules, None, profile, entropy, now)
+        return cls(context, Opener(context, setup, _enrol(context, identity), bots, banned))
 
     @classmethod
     def join(
@@ -66,8 +67,8 @@ class Node:
         entropy: bytes,
         now: float,
     ) -> Self:
-        station = _new_station(rules, room, profile, entropy, now)
-        return cls(station, Guest(station, addresses, _enrol(station, identity)))
+        context = _new_context(rules, room, profile, entropy, now)
+        return cls(context, Guest(context, addresses, _enrol(context, identity)))
 
     @classmethod
     def watch(
@@ -79,9 +80,9 @@ class Node:
         entropy: bytes,
         now: float,
     ) -> Self:
-        station = _new_station(rules, room, profile, entropy, now)
-        station.watching = True
-        return cls(station, Guest(station, addresses, None))
+        context = _new_context(rules, room, profile, entropy, now)
+        context.watching = True
+        return cls(context, Guest(context, addresses, None))
 
     @classmethod
     def resume(
@@ -94,33 +95,33 @@ class Node:
                 find_bot(rules, profile.auto)
             profile = replace(profile, name=roster.names[me], code=secrets.code or None)
             seed = Seed(secrets.seed)
-            station = Station(rules, profile, roster.room, Signer(secrets.signing), seed, now)
-            minutes, book = Minutes(roster, rules, {me: seed}, me), Book(station)
-            read_again(entries, station, minutes, book)
+            context = Context(rules, profile, roster.room, Signer(secrets.signing), seed, now)
+            state, book = State(roster, rules, {me: seed}, me), KnownAddresses(context)
+            read_again(entries, context, state, book)
         except Malformed as error:
             raise Problem("This is not a journal that this version can resume.") from error
-        note_boot(station)
-        return cls(station, Sitting(station, minutes, book, Chatter(station)))
+        note_boot(context)
+        return cls(context, Sitting(context, state, book, Chatter(context)))
 
     @property
     def room(self) -> bytes:
-        return self._station.room
+        return self._context.room
 
     @property
     def signer(self) -> Signer:
-        return self._station.signer
+        return self._context.signer
 
     @property
     def code(self) -> str | None:
-        return self._station.profile.code
+        return self._context.profile.code
 
     @property
     def watching(self) -> bool:
-        return self._station.watching
+        return self._context.watching
 
     @property
     def deadline(self) -> float:
-        if self._station.stopped:
+        if self._context.stopped:
             return self._beat_s
         return min(self._beat_s, self.phase.deadline_s)
 
@@ -128,7 +129,7 @@ class Node:
         return self.phase.knows(key)
 
     def wanted(self) -> dict[bytes | None, tuple[str, ...]]:
-        return {} if self._station.stopped else self.phase.wanted()
+        return {} if self._context.stopped else self.phase.wanted()
 
     def listing(self) -> Listing | None:
         return (
@@ -140,38 +141,38 @@ class Node:
 
     def listen_at(self, addresses: Sequence[str], now: float) -> None:
         self._awake(now)
-        self._station.addresses = tuple(addresses[: limits.ADDRESSES])
+        self._context.addresses = tuple(addresses[: limits.ADDRESSES])
 
     def link_up(self, link: Link, key: bytes, host: str, dialled: bool, now: float) -> None:
         if not self._awake(now):
-            self._station.post.box.hangups.append(link)
+            self._context.post.box.hangups.append(link)
             return
         neighbour = Neighbour(link, key, host, dialled, now, now)
-        if self._station.links.add(neighbour):
+        if self._context.links.add(neighbour):
             self.phase.greet(neighbour)
 
     def link_down(self, link: Link, now: float) -> None:
-        if self._station.links.by_link.pop(link, None) and self._awake(now):
+        if self._context.links.by_link.pop(link, None) and self._awake(now):
             self.phase.review_links()
 
     def receive(self, link: Link, frame: bytes, now: float) -> None:
-        neighbour = self._station.links.by_link.get(link)
+        neighbour = self._context.links.by_link.get(link)
         if neighbour is None or not self._awake(now):
             return
         neighbour.heard_s = now
         try:
             self.phase.hear(neighbour, MESSAGES.decode(frame), frame)
         except Malformed:
-            self._station.links.hang_up(neighbour)
+            self._context.links.hang_up(neighbour)
             self.phase.review_links()
-        if isinstance(self.phase, Lobby):
-            self._settle_lobby(self.phase)
+        if isinstance(self.phase, WaitingRoom):
+            self._settle_room(self.phase)
 
     def command(self, command: Command, now: float) -> None:
         if not self._awake(now):
             raise Problem("This game is over for you.")
-        if isinstance(self.phase, Lobby):
-            self._settle_lobby(self.phase)
+        if isinstance(self.phase, WaitingRoom):
+            self._settle_room(self.phase)
         try:
             self.phase.command(command)
         except RulesError as fault:
@@ -182,7 +183,7 @@ class Node:
         if now >= self._beat_s:
             self._beat_s = now + BEAT_S
             if is_running:
-                self._station.links.sweep(now)
+                self._context.links.sweep(now)
                 self.phase.review_links()
                 self.phase.beat()
         if is_running:
@@ -192,62 +193,62 @@ class Node:
                 self._break_down(fault)
 
     def drain(self) -> Outbox:
-        if isinstance(self.phase, Lobby):
-            self._settle_lobby(self.phase)
-        if isinstance(self.phase, Sitting) and not self._station.stopped:
+        if isinstance(self.phase, WaitingRoom):
+            self._settle_room(self.phase)
+        if isinstance(self.phase, Sitting) and not self._context.stopped:
             try:
                 self.phase.settle()
             except RulesError as fault:
                 self._break_down(fault)
-        return self._station.post.drain()
+        return self._context.post.drain()
 
     def _break_down(self, fault: RulesError) -> None:
         """A fault that the others will not meet, such as our bot's, must not keep them waiting."""
         phase = self.phase
-        if isinstance(phase, Sitting) and phase.speaker and not phase.minutes.log.fault:
+        if isinstance(phase, Sitting) and phase.speaker and not phase.state.log.fault:
             phase.speaker.leave()
-        self._station.fail(fault)
+        self._context.fail(fault)
 
     def _awake(self, now: float) -> bool:
-        station = self._station
-        slept, station.now_s = now - station.now_s > SLEEP_S, now
+        context = self._context
+        slept, context.now_s = now - context.now_s > SLEEP_S, now
         if slept:
-            station.links.wake(now)
+            context.links.wake(now)
             self.phase.wake()
-        return not station.stopped
+        return not context.stopped
 
-    def _settle_lobby(self, lobby: Lobby) -> None:
-        if not self._station.stopped:
-            lobby.settle()
-        if lobby.chartered:
-            self._sit_down(lobby, Roster(lobby.chartered))
+    def _settle_room(self, waiting: WaitingRoom) -> None:
+        if not self._context.stopped:
+            waiting.settle()
+        if waiting.chartered:
+            self._sit_down(waiting, Roster(waiting.chartered))
 
-    def _sit_down(self, lobby: Lobby, roster: Roster) -> None:
-        station = self._station
-        me = None if station.watching else roster.peer_with(station.signer.key)
-        minutes = Minutes(roster, station.rules, {} if me is None else {me: station.seed}, me)
-        book = Book(station)
+    def _sit_down(self, waiting: WaitingRoom, roster: Roster) -> None:
+        context = self._context
+        me = None if context.watching else roster.peer_with(context.signer.key)
+        state = State(roster, context.rules, {} if me is None else {me: context.seed}, me)
+        book = KnownAddresses(context)
         if me is not None:
-            begin_journal(station, roster)
-        if lobby.room:
-            for member, addresses in zip(lobby.room.members, lobby.room.addresses, strict=True):
+            begin_journal(context, roster)
+        if waiting.room:
+            for member, addresses in zip(waiting.room.members, waiting.room.addresses, strict=True):
                 if (peer := roster.peer_with(member.key)) is not None:
                     book.note(peer, addresses)
-        self.phase = Sitting(station, minutes, book, lobby.chatter)
-        for neighbour in station.links:
+        self.phase = Sitting(context, state, book, waiting.chatter)
+        for neighbour in context.links:
             self.phase.greet(neighbour)
 
 
-def _new_station(
+def _new_context(
     rules: type[Game], room: bytes | None, profile: Profile, entropy: bytes, now: float
-) -> Station:
+) -> Context:
     if profile.auto:
         find_bot(rules, profile.auto)
     signer = Signer(hash_parts("node.signing", entropy))
     seed = Seed(hash_parts("node.seed", entropy))
-    return Station(rules, profile, room or signer.key, signer, seed, now)
+    return Context(rules, profile, room or signer.key, signer, seed, now)
 
 
-def _enrol(station: Station, identity: Signer) -> Member:
-    name = player_name(station.profile.name)
-    return enrol(station.room, name, identity, station.signer.key, station.seed)
+def _enrol(context: Context, identity: Signer) -> Member:
+    name = player_name(context.profile.name)
+    return enrol(context.room, name, identity, context.signer.key, context.seed)

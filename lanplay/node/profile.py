@@ -51,16 +51,3 @@ def make_setup(
         private,
         max(0, int(opened_at_s)),
     )
-
-
-def check_rules(rules: type[Game], setup: Setup, seats: int) -> None:
-    """Raises `Problem` unless a table set up like this can be played by these rules."""
-    if (setup.game, setup.fingerprint) != (rules.name, fingerprint(rules)):
-        raise Problem(
-            "That table plays {game} by other rules than yours: "
-            "all players need the same version of the game.",
-            game=rules.title or rules.name,
-        )
-    if settle_options(rules, setup.options) != setup.options:
-        raise Problem("That table's options do not fit the game: open another table.")
-    check_seats(rules, setup.options, seats)

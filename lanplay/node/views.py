@@ -6,7 +6,9 @@ from enum import Enum, auto
 from typing import Any
 
 from lanplay.engine import Event, Game, Move, Outcome, View
-from lanplay.text import Message
+from lanplay.log.dealer.steps import Act as Act
+from lanplay.log.state import Cheat as Cheat
+from lanplay.log.state import Invitation as Invitation
 from lanplay.wire.charter import Setup
 
 
@@ -49,23 +51,6 @@ class RoomView:
     watchers: int
 
 
-class Act(Enum):
-    """What a step is for."""
-
-    MOVE = auto()
-    DICE = auto()
-    KEYS = auto()
-    SHUFFLE = auto()
-    REBUILD = auto()
-    """Of the stock, after a departure."""
-    CARDS = auto()
-    """A deal, a look, a flip or a mix."""
-    VOTE = auto()
-    SYNC = auto()
-    """Back from an absence, and not yet in touch with the others."""
-    CLOSE = auto()
-
-
 @dataclass(frozen=True)
 class Waiting:
     act: Act
@@ -83,21 +68,6 @@ class Fairness:
     """Proofs checked, of shuffled decks and of mixed hands."""
     steps: int
     digest: str
-
-
-@dataclass(frozen=True)
-class Cheat:
-    player: str
-    reason: Message
-    identity: bytes
-
-
-@dataclass(frozen=True)
-class Invitation:
-    player: str
-    room: bytes
-    game: str
-    addresses: Sequence[str]
 
 
 @dataclass(frozen=True)

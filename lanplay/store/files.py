@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.text import Problem
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.text import Problem
 
 LOCK_WAIT_S = 10.0

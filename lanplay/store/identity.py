@@ -4,7 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from lanplay.store import files, system
+from lanplay import system
+from lanplay.store import files
 from lanplay.store.home import Home
 from lanplay.text import Problem
 from lanplay.wire.keys import SECRET_BYTES, Signer

@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from lanplay.store import files, system
+from lanplay import system
+from lanplay.store import files
 from lanplay.store.home import Home, await_lock, cannot_write
 from lanplay.text import Problem
 from lanplay.wire import limits

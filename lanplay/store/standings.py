@@ -7,7 +7,7 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from lanplay.node.record import read_record
+from lanplay.log.record import read_record
 from lanplay.store.home import Home
 from lanplay.store.records import load_record_bytes, record_paths
 from lanplay.text import Problem

@@ -10,14 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.store.home import Home
 from lanplay.store.settings import Settings, save_settings
 from lanplay.text import Problem, _, use_language
 from lanplay.text.messages import LANGUAGES
 from lanplay.tui.pages.dialogs import Wait
 from lanplay.tui.pages.page import Cancelled
-from lanplay.tui.stage import Stage
+from lanplay.tui.screen_stack import ScreenStack
 
 if TYPE_CHECKING:
     from lanplay.engine import Game
@@ -33,7 +33,7 @@ BLINK_S = 0.15
 
 @dataclass
 class Evening:
-    stage: Stage
+    stage: ScreenStack
     home: Home
     settings: Settings
     name: str

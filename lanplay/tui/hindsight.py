@@ -11,8 +11,8 @@ from typing import Any
 from lanplay.engine import Game, RulesError, View
 from lanplay.engine.coach import Progress, Review
 from lanplay.games.catalogue import game_for
-from lanplay.node.playback import Playback
-from lanplay.node.record import read_record
+from lanplay.log.playback import Playback
+from lanplay.log.record import read_record
 from lanplay.store.cache import prepare
 from lanplay.store.records import load_record_bytes
 from lanplay.text import Problem, _

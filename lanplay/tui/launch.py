@@ -5,13 +5,13 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
 from lanplay.tui import plans
 from lanplay.tui.evening import Evening
 from lanplay.tui.flow.programme import carry_out
-from lanplay.tui.stage import Front, Stage
+from lanplay.tui.screen_stack import Front, ScreenStack
 
 
 def launch(
@@ -27,7 +27,7 @@ def launch(
         from lanplay.tui.terminal import TerminalFront
 
         front = TerminalFront()
-    evening = Evening(Stage(front), home, settings, name or settings.name or "", interface)
+    evening = Evening(ScreenStack(front), home, settings, name or settings.name or "", interface)
     if trouble and not plain:
         evening.stage.notice = str(trouble)  # the screen covers what the command line said of it
     try:

@@ -9,13 +9,13 @@ from collections import deque
 from functools import partial
 from typing import Any
 
-from lanplay.store.system import Stdin
+from lanplay.system import Stdin
 from lanplay.text import Problem, _
 from lanplay.tui.draw.palette import for_reader
 from lanplay.tui.evening import Evening
 from lanplay.tui.pages.dialogs import Prompt, Wait
 from lanplay.tui.pages.page import Action, Key, Page, Reading
-from lanplay.tui.stage import Stage
+from lanplay.tui.screen_stack import ScreenStack
 
 LINE_BYTES = 4096
 LINES_AHEAD = 1000
@@ -75,7 +75,7 @@ class PlainFront:
             self._lines.append(text.replace("\ufeff", "").strip())
         self._wake.set()
 
-    def _take_turn(self, stage: Stage) -> None:
+    def _take_turn(self, stage: ScreenStack) -> None:
         top = stage.top
         reading = top.reading()
         if not (self._has_answer and isinstance(top, Prompt)):
@@ -89,7 +89,7 @@ class PlainFront:
         elif self._ended and not self._lines and reading.awaits:
             stage.stop()
 
-    def _read_out(self, stage: Stage, reading: Reading) -> None:
+    def _read_out(self, stage: ScreenStack, reading: Reading) -> None:
         lines = [text for text in reading.lines if text]
         choices = [f"{number}. {choice.label}" for number, choice in enumerate(reading.choices, 1)]
         is_new = stage.top is not self._page
@@ -114,7 +114,7 @@ class PlainFront:
             return bool(reading.choices)
         return word in (*_commands(top), "help", _("help"), "l") and not isinstance(top, Wait)
 
-    def _action_for(self, typed: str, stage: Stage, reading: Reading) -> Action:
+    def _action_for(self, typed: str, stage: ScreenStack, reading: Reading) -> Action:
         top = stage.top
         word, _space, rest = typed.partition(" ")
         word, commands = word.lower(), _commands(top)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lanplay.engine import Game
-    from lanplay.node.playback import Playback
+    from lanplay.log.playback import Playback
     from lanplay.wire.charter import Setup
 
 

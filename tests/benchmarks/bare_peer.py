@@ -12,7 +12,7 @@ import select
 import socket
 import sys
 
-from lanplay.net.tls import dialling_context, new_certificate
+from lanplay.net.link.tls import dialling_context, new_certificate
 from lanplay.wire.keys import Signer, is_signed
 
 PLAYERS, TURNS = 4, 60

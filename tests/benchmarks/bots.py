@@ -20,7 +20,7 @@ from math import erfc, sqrt
 from multiprocessing import get_context
 from statistics import fmean
 
-from lanplay.engine.plain import play
+from lanplay.engine.seeded import play
 from lanplay.engine.simulate import combined, simulate
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille

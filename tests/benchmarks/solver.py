@@ -14,7 +14,7 @@ import sys
 import time
 from statistics import median
 
-from lanplay.engine.plain import play
+from lanplay.engine.seeded import play
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
 

@@ -10,7 +10,7 @@ import time
 from collections import defaultdict
 from statistics import median
 
-from lanplay.net.finder import Finder
+from lanplay.net.discovery.finder import Finder
 from tests.benchmarks.driver import SILENCE_S, Bench, expect, next_ask, now, play_turn
 from tests.support.peers import LANPLAY, LOOPBACK
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from statistics import median
 
 from lanplay.games.catalogue import find_game
-from lanplay.node import playback
-from lanplay.node.record import read_record, seal
+from lanplay.log import playback
+from lanplay.log.record import read_record, seal
 from lanplay.store.home import Home
 from lanplay.store.records import save_record
 from lanplay.wire.charter import CHARTERS

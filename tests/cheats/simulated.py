@@ -6,8 +6,8 @@ from unittest.mock import patch
 from examples.cheats.gallery import game_of
 from examples.cheats.trial import CROOK, GAMES
 from lanplay.games.catalogue import find_game
-from lanplay.node.playback import verify
-from lanplay.node.record import read_record
+from lanplay.log.playback import verify
+from lanplay.log.record import read_record
 from tests.secrecy.scribe import Scribe
 from tests.simulator import world as simulator
 from tests.simulator.world import Laptop, World

@@ -8,7 +8,7 @@ import pytest
 
 from lanplay import Left
 from lanplay.engine.dealer import Interrupted
-from lanplay.engine.plain import PlainDealer
+from lanplay.engine.seeded import PlainDealer
 from tests.support.games import SEATS, game_of
 
 FACES = "aabbccddeeffgghh"

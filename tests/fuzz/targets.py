@@ -10,13 +10,13 @@ from pathlib import Path
 from random import Random
 
 from lanplay.cli import orders
-from lanplay.net import announcements
-from lanplay.net.greetings import GREETINGS, Hello, Proof
+from lanplay.log.playback import Playback
+from lanplay.log.record import read_record, seal
+from lanplay.net.discovery import announcements
+from lanplay.net.link.greetings import GREETINGS, Hello, Proof
 from lanplay.node import Node, Profile
 from lanplay.node.commands import Leave, Say
 from lanplay.node.news import Cheated
-from lanplay.node.playback import Playback
-from lanplay.node.record import read_record, seal
 from lanplay.store.home import Home
 from lanplay.store.journal import Journal, journals
 from lanplay.store.settings import load_settings, settings_path
@@ -98,11 +98,11 @@ def messages(rng):
 def _lie(rng, crook, frame):
     signer = crook.node.signer
     match MESSAGES.decode(frame):
-        case Signed(author, payload) if crook.minutes and author == crook.minutes.me:
+        case Signed(author, payload) if crook.state and author == crook.state.me:
             payload = spoil_message(rng, payload)
-            text = crook.minutes.roster.table + bytes([author]) + payload
+            text = crook.state.roster.table + bytes([author]) + payload
             return MESSAGES.encode(Signed(author, payload, signer.sign("statement", text)))
-        case Chartered(charter) if crook.name == "ann" and frame == crook.minutes.roster.frame:
+        case Chartered(charter) if crook.name == "ann" and frame == crook.state.roster.frame:
             charter = spoil_message(rng, charter)
             return MESSAGES.encode(Chartered(charter, signer.sign("charter", charter)))
     return spoil_message(rng, frame)

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from lanplay.engine.plain import Script
+from lanplay.engine.seeded import Script
 from lanplay.games.rougaille import Rougaille
 from tests.games.lines import NAMES, Narrator
 from tests.support import rougaille_reader

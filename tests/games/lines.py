@@ -1,7 +1,7 @@
 """A plain game as the JSON lines that a process would print, departures included."""
 
 from lanplay.engine.dealer import Interrupted
-from lanplay.engine.plain import PlainDealer, Script
+from lanplay.engine.seeded import PlainDealer, Script
 from lanplay.engine.table import Told
 from lanplay.games.rougaille import Rougaille
 

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from lanplay.engine import View
-from lanplay.engine.plain import Script, play
+from lanplay.engine.seeded import Script, play
 from lanplay.games.chouffe import Box, Chouffe, Sheet, endgame
 from lanplay.games.chouffe.advice import ranked
 from lanplay.games.chouffe.boxes import BOXES, keeps, legal_moves
@@ -40,7 +40,7 @@ def test_a_whole_game_is_worth_the_known_optimum(bonus, optimum):
 def test_games_and_their_simple_bots_do_without_numpy():
     program = """if True:
         import sys
-        from lanplay.engine.plain import play
+        from lanplay.engine.seeded import play
         from lanplay.games.chouffe import Chouffe
         from lanplay.games.rougaille import Rougaille
         from lanplay.store.cache import is_prepared

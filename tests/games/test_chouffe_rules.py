@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from lanplay.engine.moves import IllegalMove
-from lanplay.engine.plain import Script, play
+from lanplay.engine.seeded import Script, play
 from lanplay.games.catalogue import find_game
 from lanplay.games.chouffe import Box, Chouffe, Sheet
 from lanplay.games.chouffe.boxes import points

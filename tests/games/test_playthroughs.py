@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.engine.plain import Script
+from lanplay.engine.seeded import Script
 from lanplay.games.catalogue import find_game
 from tests.games.lines import NAMES, Narrator
 

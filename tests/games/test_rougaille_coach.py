@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from lanplay.engine.plain import play
+from lanplay.engine.seeded import play
 from lanplay.engine.simulate import simulate
 from lanplay.games.rougaille import Rougaille
 from lanplay.games.rougaille.bots import best, plain

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from lanplay.engine.moves import IllegalMove
-from lanplay.engine.plain import Script, play
+from lanplay.engine.seeded import Script, play
 from lanplay.engine.simulate import simulate
 from lanplay.games.rougaille import Rougaille
 from lanplay.text import Problem

@@ -18,7 +18,7 @@ sys.stdin.read()
 
 BABBLE = f"""
 import random, socket, sys, time
-from lanplay.net.announcements import Announcement, Role, response
+from lanplay.net.discovery.announcements import Announcement, Role, response
 good = response(Announcement(Role.SEATED, bytes(32), 9, bytes(32), "ghost"), [sys.argv[1]])
 voice = socket.socket(type=socket.SOCK_DGRAM)
 voice.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(sys.argv[1]))
@@ -47,7 +47,7 @@ asyncio.run(main())
 
 FOLLOW = f"""
 import asyncio, json
-from lanplay.net.finder import Finder
+from lanplay.net.discovery.finder import Finder
 def show():
     event = dict(event="tables", listed=len(finder.tables), trouble=bool(finder.trouble))
     print(json.dumps(event), flush=True)

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 import pytest
 
 from lanplay.games.chouffe import Chouffe
-from lanplay.net import handshake
-from lanplay.net.announcements import Announcement, Role, response
-from lanplay.net.beacon import Beacon
-from lanplay.net.connection import dial
-from lanplay.net.door import Door
-from lanplay.net.finder import Finder
-from lanplay.net.greetings import Probe, exchange_versions
+from lanplay.net.discovery.announcements import Announcement, Role, response
+from lanplay.net.discovery.beacon import Beacon
+from lanplay.net.discovery.finder import Finder
 from lanplay.net.interfaces import Reach
+from lanplay.net.link import handshake
+from lanplay.net.link.connection import dial
+from lanplay.net.link.greetings import Probe, exchange_versions
+from lanplay.net.link.listener import Listener
 from lanplay.net.session import Session
 from lanplay.node import Profile, make_setup
 from lanplay.node.news import Failed, RoomChanged
@@ -87,7 +87,7 @@ class Bench:
         return part
 
     def door(self, receive):
-        door = self.keep(Door(receive))
+        door = self.keep(Listener(receive))
         door.open(REACH, 0)
         door.address = f"{HERE}:{door.port}"
         return door

@@ -6,7 +6,8 @@ import socket
 
 import pytest
 
-from lanplay.net import beacon, dialer, multicast, probes
+from lanplay.net.discovery import beacon, multicast, probes
+from lanplay.net.link import dialer
 from lanplay.store.home import Home
 from tests.net.bench import HERE, Bench
 from tests.support.peers import TIMEOUT_S

@@ -11,7 +11,7 @@ import pytest
 from zeroconf import DNSIncoming
 
 from lanplay.net import limits
-from lanplay.net.announcements import (
+from lanplay.net.discovery.announcements import (
     Announcement,
     Role,
     announcements_in,

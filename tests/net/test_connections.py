@@ -9,9 +9,9 @@ import tracemalloc
 import pytest
 
 from lanplay.net import limits
-from lanplay.net.door import Door
-from lanplay.net.greetings import exchange_versions, version_frame
-from lanplay.net.probes import probe
+from lanplay.net.discovery.probes import probe
+from lanplay.net.link.greetings import exchange_versions, version_frame
+from lanplay.net.link.listener import Listener
 from lanplay.text import Problem
 from lanplay.wire import Malformed
 from lanplay.wire.limits import FRAME_BYTES
@@ -135,12 +135,12 @@ async def test_a_door_stays_open_after_an_accept_has_failed(bench, monkeypatch, 
 async def test_a_door_that_shuts_as_a_caller_arrives_frees_its_port_quietly(bench):
     door = bench.door(None)
     with pytest.raises(Problem, match="already in use"):
-        Door(None).open(REACH, door.port)
+        Listener(None).open(REACH, door.port)
     await asyncio.sleep(0.01)
     with socket.create_connection((HERE, door.port)):
         await asyncio.sleep(0)
         await door.close()
-    bench.keep(Door(None)).open(REACH, door.port)
+    bench.keep(Listener(None)).open(REACH, door.port)
 
 
 async def test_a_link_carries_the_largest_frame_and_is_lost_by_a_larger_length(bench):

@@ -8,11 +8,11 @@ from ipaddress import IPv4Address, IPv4Interface
 import pytest
 
 from lanplay.net import interfaces, limits
-from lanplay.net.announcements import ROOM_PREFIX_BYTES, Announcement, Role, question
-from lanplay.net.connection import dial
-from lanplay.net.dialer import Dialer, Target
+from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role, question
+from lanplay.net.discovery.probes import probe
 from lanplay.net.interfaces import LOOPBACK, Interface, Reach, split_address
-from lanplay.net.probes import probe
+from lanplay.net.link.connection import dial
+from lanplay.net.link.dialer import Dialer, Target
 from lanplay.text import Problem
 from tests.net.bench import HERE, REACH, Someone, now, outcome, seated, until
 
@@ -94,7 +94,7 @@ async def test_all_addresses_are_dialled_at_once_and_the_right_key_wins(bench, m
     monkeypatch.setattr(limits, "ANSWER_S", 3600)
     table, other = await bench.host(), await bench.host(name="troll")
     monkeypatch.setattr("lanplay.net.mesh.Mesh._note_sighting", lambda *_: None)
-    monkeypatch.setattr("lanplay.net.beacon.Beacon.sightings", lambda _: [])
+    monkeypatch.setattr("lanplay.net.discovery.beacon.Beacon.sightings", lambda _: [])
     addresses = [bench.idle_port(), *other.addresses, *table.addresses]
     assert await outcome(await bench.enter("join", table, addresses=addresses)) == ["kiwi", "gnome"]
     assert len(other.news) == 1

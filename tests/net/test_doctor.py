@@ -9,15 +9,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from lanplay import system
 from lanplay.cli import doctor
-from lanplay.net import diagnosis, limits, remedies, trouble
-from lanplay.net.beacon import Sighting
-from lanplay.net.diagnosis import Health, examine, multicast_findings, table_findings
-from lanplay.net.finder import find_table
-from lanplay.net.greetings import OtherVersion
+from lanplay.net import limits
+from lanplay.net.discovery import trouble
+from lanplay.net.discovery.beacon import Sighting
+from lanplay.net.discovery.finder import find_table
+from lanplay.net.discovery.leads import Lead
+from lanplay.net.doctor import diagnosis, remedies
+from lanplay.net.doctor.diagnosis import Health, examine, multicast_findings, table_findings
 from lanplay.net.interfaces import LOOPBACK, Interface
-from lanplay.net.leads import Lead
-from lanplay.store import system
+from lanplay.net.link.greetings import OtherVersion
 from lanplay.text import Problem
 from lanplay.wire.messages import Stage
 from tests.net.bench import HERE, ROOM, listing, seated

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from lanplay.net import limits
-from lanplay.net.beacon import Sighting
-from lanplay.net.finder import find_table
-from lanplay.net.found import choose, told_apart
-from lanplay.net.greetings import say
-from lanplay.net.leads import Lead
-from lanplay.net.probes import found_at, probe
+from lanplay.net.discovery.beacon import Sighting
+from lanplay.net.discovery.finder import find_table
+from lanplay.net.discovery.found import choose, told_apart
+from lanplay.net.discovery.leads import Lead
+from lanplay.net.discovery.probes import found_at, probe
+from lanplay.net.link.greetings import say
 from lanplay.text import Problem
 from lanplay.wire.messages import Stage
 from tests.net.bench import HERE, REACH, ROOM, listing, now, seated, until
@@ -102,7 +102,7 @@ async def test_a_table_that_cannot_be_probed_calls_and_is_listed(bench, monkeypa
     async def dropped(*_):
         raise TimeoutError
 
-    monkeypatch.setattr("lanplay.net.probes.probe", dropped)
+    monkeypatch.setattr("lanplay.net.discovery.probes.probe", dropped)
     table, finder = await bench.host(), await bench.finder()
     assert (await until(lambda: finder.tables))[0].address == table.addresses[0]
 

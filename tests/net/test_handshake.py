@@ -7,9 +7,10 @@ import ssl
 
 import pytest
 
-from lanplay.net import handshake
-from lanplay.net.finder import find_table
-from lanplay.net.greetings import (
+from lanplay.net.discovery.finder import find_table
+from lanplay.net.discovery.probes import probe
+from lanplay.net.link import handshake
+from lanplay.net.link.greetings import (
     FAILURES,
     GREETINGS,
     Declined,
@@ -22,8 +23,7 @@ from lanplay.net.greetings import (
     say,
     version_frame,
 )
-from lanplay.net.handshake import Meeting, Side
-from lanplay.net.probes import probe
+from lanplay.net.link.handshake import Meeting, Side
 from lanplay.wire import Malformed
 from lanplay.wire.limits import PROTOCOL
 from tests.net.bench import HERE, REACH, ROOM, Someone, heard_before_the_end, until
@@ -77,7 +77,7 @@ def speaking(bench, monkeypatch, frame):
         connection.send([frame])
         raise Malformed("goodbye")
 
-    monkeypatch.setattr("lanplay.net.door.exchange_versions", first)
+    monkeypatch.setattr("lanplay.net.link.listener.exchange_versions", first)
     return bench.door(None)
 
 

@@ -5,12 +5,13 @@ import time
 
 import pytest
 
-from lanplay.net import handshake, limits
-from lanplay.net.code import CODE_WORDS, WORDS, new_code, read_code
-from lanplay.net.greetings import GREETINGS, Confirmation, Share, expect, say
-from lanplay.net.guesses import Guesses
-from lanplay.net.handshake import CodeExchange
-from lanplay.net.probes import probe
+from lanplay.net import limits
+from lanplay.net.discovery.probes import probe
+from lanplay.net.link import handshake
+from lanplay.net.link.code import CODE_WORDS, WORDS, new_code, read_code
+from lanplay.net.link.code_throttle import CodeThrottle
+from lanplay.net.link.greetings import GREETINGS, Confirmation, Share, expect, say
+from lanplay.net.link.handshake import CodeExchange
 from lanplay.text import Problem
 from lanplay.wire.messages import MESSAGES, Watch
 from tests.net.bench import CODE, REACH, Someone, heard_before_the_end, outcome, until
@@ -145,21 +146,21 @@ async def test_whoever_mistyped_the_code_still_gets_in_with_the_right_one(bench)
 
 
 def test_one_host_has_a_few_guesses_and_then_a_trickle(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     assert granted(guesses, "guesser") == limits.HOST_GUESS_BURST
     clock[0] += 1 / limits.HOST_GUESSES_PER_S
     assert granted(guesses, "guesser") == 1
 
 
 def test_changing_address_buys_no_more_than_everyone_s_share(clock):
-    guesses, hosts = Guesses(), map(str, itertools.count())
+    guesses, hosts = CodeThrottle(), map(str, itertools.count())
     assert sum(guesses.admits(next(hosts)) for _ in range(100)) == limits.GUESS_BURST
     clock[0] += 2
     assert sum(guesses.admits(next(hosts)) for _ in range(100)) == 2 * limits.GUESSES_PER_S
 
 
 def test_known_guessers_cannot_use_up_the_newcomers_turns(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     for _second in range(60):
         clock[0] += 1
         for host in "abcdef":
@@ -169,14 +170,14 @@ def test_known_guessers_cannot_use_up_the_newcomers_turns(clock):
 
 
 def test_a_right_code_costs_nothing(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     for _player in range(100):
         assert guesses.admits("one machine")
         guesses.forgive("one machine")
 
 
 def test_only_so_many_guessers_are_remembered(clock):
-    guesses = Guesses()
+    guesses = CodeThrottle()
     for host in range(2 * limits.GUESSING_HOSTS):
         clock[0] += 1
         assert guesses.admits(str(host))

@@ -14,8 +14,8 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from nacl import bindings
 
 from lanplay.net import limits
-from lanplay.net.announcements import announcements_in, read_packet
-from lanplay.net.greetings import GREETINGS
+from lanplay.net.discovery.announcements import announcements_in, read_packet
+from lanplay.net.link.greetings import GREETINGS
 from lanplay.wire import Malformed
 from lanplay.wire import limits as wire_limits
 from tests.net import vectors

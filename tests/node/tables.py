@@ -1,9 +1,9 @@
 """Tables of real nodes in the simulator's world, and ways to speak out of turn at them."""
 
 from lanplay.games.rougaille import Rougaille
+from lanplay.log.record import read_record
 from lanplay.node import Profile
 from lanplay.node.news import Asked, Cheated, Ended, Happened
-from lanplay.node.record import read_record
 from lanplay.wire.stored import ENTRIES
 from tests.simulator.storm import ShortChouffe
 from tests.simulator.world import World
@@ -37,14 +37,14 @@ def mover(world, laptops):
 
 
 def reach_step(world, laptop, step):
-    world.run(lambda: laptop.minutes.log.step >= step)
+    world.run(lambda: laptop.state.log.step >= step)
 
 
 def signed_by(laptop, statement, author=None):
     """The frame of a statement under this laptop's key, in its own name or another's."""
-    minutes = laptop.minutes
-    author = minutes.me if author is None else author
-    return minutes.roster.swear(laptop.node.signer, author, statement).frame
+    state = laptop.state
+    author = state.me if author is None else author
+    return state.roster.swear(laptop.node.signer, author, statement).frame
 
 
 def events(laptop, kind=None):

@@ -6,11 +6,11 @@ from typing import ClassVar
 import pytest
 
 from lanplay.games.chouffe import Chouffe
+from lanplay.log.playback import verify
+from lanplay.log.record import read_record
 from lanplay.node import Profile
 from lanplay.node.commands import Autopilot, Drop, Hurry, KeepWaiting, Leave
 from lanplay.node.news import Asked, Away, Back, Failed, Gone, Notice
-from lanplay.node.playback import verify
-from lanplay.node.record import read_record
 from lanplay.node.views import Act
 from tests.node.tables import GAMES, events, mover, one_ending, reach_step, table
 from tests.simulator.storm import ShortChouffe
@@ -73,8 +73,8 @@ def test_a_second_may_vanish_at_any_step_of_a_rebuild(later):
     world, (ann, bob, *others) = table(5, "rougaille", seed=later)
     world.run(lambda: events(ann, "offer"))
     world.crash(ann)
-    world.run(lambda: bob.minutes.log.awaited.act is Act.REBUILD)
-    reach_step(world, bob, bob.minutes.log.step + later)
+    world.run(lambda: bob.state.log.awaited.act is Act.REBUILD)
+    reach_step(world, bob, bob.state.log.step + later)
     world.crash(bob)
     one_ending(world, others)
     assert others[0].heard(Gone) == [Gone("ann"), Gone("bob")]
@@ -223,7 +223,7 @@ def test_in_a_brisk_game_catching_up_does_not_send_every_play_twice():
     plays = Counter()
     world.on_send = lambda _laptop, frame: plays.update([frame])
     world.finish(laptops)
-    sent = [plays[sworn.frame] for sworn in laptops[0].minutes.log.plays() if plays[sworn.frame]]
+    sent = [plays[sworn.frame] for sworn in laptops[0].state.log.plays() if plays[sworn.frame]]
     assert len(sent) > 200 and sum(sent) < 1.25 * 2 * len(sent)
 
 

@@ -68,7 +68,7 @@ def test_a_spectator_gets_the_whole_game_though_its_peer_vanishes(game):
 def test_a_spectator_holds_nobody_up_and_has_no_say():
     world, laptops = table(2)
     spectator = world.watch("eye")
-    world.run(lambda: spectator.minutes)
+    world.run(lambda: spectator.state)
     for command in (Say("boo"), Answer({"keep": []})):
         with pytest.raises(Problem, match="only watching"):
             world.command(spectator, command)

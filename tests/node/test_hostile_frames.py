@@ -21,7 +21,7 @@ def at_a_move():
 
 
 def play(laptop, move, **changes):
-    log = laptop.minutes.log
+    log = laptop.state.log
     return replace(Play(log.step, log.digest, pack(move)), **changes)
 
 
@@ -43,8 +43,8 @@ def test_a_move_out_of_turn_names_its_author():
 
 def test_a_false_reveal_names_its_author_and_throws_nothing():
     world, asked, one, other = at_a_move()
-    one.minutes.log.dealer.throws._value = lambda peer, context: bytes(32)
-    one.minutes.log.dealer.throws._check_reveal = lambda voice, body: (bytes(32), None)
+    one.state.log.dealer.throws._value = lambda peer, context: bytes(32)
+    one.state.log.dealer.throws._check_reveal = lambda voice, body: (bytes(32), None)
     world.answer(asked)
     name, reason = named_by_all(world, [asked, other])
     assert name == one.name and "dice value" in reason and not asked.node.view().events
@@ -91,13 +91,13 @@ def test_what_proves_nothing_names_nobody_and_stops_nothing(frame):
 
 def test_plays_for_later_steps_are_held_only_so_far_and_so_many():
     world, asked, one, _other = at_a_move()
-    step = one.minutes.log.step
+    step = one.state.log.step
     for size in (10, limits.BODY_BYTES // 8):
         for ahead in range(1, 4 * limits.HELD_STEPS):
             early = Play(step + ahead, bytes(32), bytes(size))
             world.inject(one, signed_by(one, early), to=asked)
         world.run_for(1)
-        held = asked.minutes._held.values()
+        held = asked.state._held.values()
         assert 0 < len(held) < limits.HELD_STEPS
         assert sum(len(sworn.frame) for sworn in held) <= limits.HELD_BYTES
 
@@ -121,7 +121,7 @@ def test_strangers_who_say_nothing_are_few_and_soon_shown_out():
     world, (ann, bob) = table(2, people=True)
     for number in range(100):
         ann.node.link_up(1000 + number, bytes([number]) * 32, "10.0.0.9", False, world.now_s)
-    links = ann.node.phase.station.links.by_link
+    links = ann.node.phase.context.links.by_link
     assert len(links) == limits.STRANGERS + 1
     world.run_for(6.5)
     assert [each.key for each in links.values()] == [bob.node.signer.key]

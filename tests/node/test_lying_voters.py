@@ -46,10 +46,10 @@ def meshed(count, game=Chouffe, **setup):
 
 def plays_only(laptop):
     """It keeps to the rules of the game, and the test speaks for it in votes and at the end."""
-    minutes, speaker = laptop.minutes, laptop.node.phase.speaker
-    wants, speak = minutes.wants, speaker.speak
-    minutes.wants = lambda sworn: isinstance(sworn.statement, Play) and wants(sworn)
-    speaker.speak = lambda vote: minutes.log.outcome is None and speak(vote=False)
+    state, speaker = laptop.state, laptop.node.phase.speaker
+    wants, speak = state.wants, speaker.speak
+    state.wants = lambda sworn: isinstance(sworn.statement, Play) and wants(sworn)
+    speaker.speak = lambda vote: state.log.outcome is None and speak(vote=False)
 
 
 def changes_reports(laptop, **lie):
@@ -63,18 +63,18 @@ def test_all_the_others_together_cannot_make_a_voter_play_a_step_again():
     for liar, report in zip((bob, cat, dan), reports, strict=True):
         plays_only(liar)
         world.inject(liar, MESSAGES.encode(report), to=ann)
-    world.run(lambda: ann.minutes.frozen)
-    motion = Motion((ann.minutes.notes.signed(Report)[0], *reports), ())
+    world.run(lambda: ann.state.frozen)
+    motion = Motion((ann.state.notes.signed(Report)[0], *reports), ())
     for liar in (bob, cat):
         world.inject(liar, signed_by(liar, Close(0, bytes(32))), to=ann)
-    reach_step(world, ann, reached := ann.minutes.log.step + 10)
+    reach_step(world, ann, reached := ann.state.log.step + 10)
 
     accepts = tuple(note(liar, Accept(0, 9, motion)) for liar in (bob, cat, dan))
     world.inject(bob, MESSAGES.encode(Decree(accepts, ())), to=ann)
     for _life in range(2):
-        world.run(lambda: ann.node.phase.station.stopped, within_s=1)
+        world.run(lambda: ann.node.phase.context.stopped, within_s=1)
         assert "take back moves" in str(ann.heard(Failed)[-1].problem)
-        assert ann.minutes.log.step >= reached
+        assert ann.state.log.step >= reached
         world.crash(ann)
         world.resume(ann)
 
@@ -83,7 +83,7 @@ def test_a_power_cut_cannot_lose_a_move_that_this_peer_has_revealed_for():
     world, laptops = table(2, people=True)
     thrower = mover(world, laptops)
     [other] = (laptop for laptop in laptops if laptop is not thrower)
-    move = signed_by(thrower, thrower.minutes.log.speak(thrower.minutes.me, [{"keep": []}]))
+    move = signed_by(thrower, thrower.state.log.speak(thrower.state.me, [{"keep": []}]))
     world.answer(thrower)
     world.run_for(0.1)
     assert move in other.journal[: other.synced]
@@ -95,7 +95,7 @@ def test_a_false_report_costs_its_author_the_seat(lie, restart):
     world, (*honest, dan, eve) = meshed(5)
     changes_reports(eve, **lie)
     world.crash(dan)
-    world.run(lambda: all(laptop.minutes.membership.epoch for laptop in honest))
+    world.run(lambda: all(laptop.state.membership.epoch for laptop in honest))
     for laptop in honest if restart else ():
         world.crash(laptop)
         world.resume(laptop)
@@ -106,11 +106,11 @@ def test_a_false_report_costs_its_author_the_seat(lie, restart):
 @pytest.mark.parametrize("spoiler", [Accept(0, 8004, NO_MOTION), Promise(0, 8, 7, NO_MOTION)])
 def test_a_staller_cannot_spoil_the_vote_that_drops_it(spoiler):
     world, (ann, *_others, eve) = meshed(5)
-    minutes, speaker = eve.minutes, eve.node.phase.speaker
+    state, speaker = eve.state, eve.node.phase.speaker
 
     def spoil(vote):
-        if minutes.notes.of(Report) and minutes.me not in minutes.notes.of(type(spoiler)):
-            speaker.say(replace(spoiler, epoch=minutes.membership.epoch))
+        if state.notes.of(Report) and state.me not in state.notes.of(type(spoiler)):
+            speaker.say(replace(spoiler, epoch=state.membership.epoch))
 
     speaker.speak = spoil
     world.run(lambda: ann.heard(Gone) == [Gone("eve")], within_s=30)
@@ -144,45 +144,45 @@ def test_a_padded_decree_is_not_kept():
     for padding, epoch in (((Signed(0, bytes(500_000), bytes(64)),), 0), ((), 1)):
         world.inject(bob, MESSAGES.encode(Decree(accepts, padding)), to=ann)
         world.run_for(2)
-        assert ann.minutes.membership.epoch == epoch
+        assert ann.state.membership.epoch == epoch
 
 
 def test_a_reporter_that_leaves_stays_a_voter_until_the_decree():
     world, (ann, bob, cat) = table(3, people=True)
     for early in (ann, bob):
         world.inject(early, signed_by(early, Report(0, 0, False, ())), to=cat)
-    world.run(lambda: cat.minutes.frozen)
-    assert not cat.minutes.notes.of(Promise)
+    world.run(lambda: cat.state.frozen)
+    assert not cat.state.notes.of(Promise)
     world.command(cat, Leave())
-    assert cat.minutes.notes.of(Farewell)[2].epoch == 1
+    assert cat.state.notes.of(Farewell)[2].epoch == 1
 
 
 @pytest.mark.parametrize("word", ["confession", "farewell", "decree"])
 def test_nothing_undoes_a_final_end(word):
     world, (ann, bob) = meshed(2, "chouffe")
     plays_only(bob)
-    world.run(lambda: ann.minutes.final)
-    digest = ann.minutes.log.digest
+    world.run(lambda: ann.state.final)
+    digest = ann.state.log.digest
     motion = Motion((note(bob, Report(0, 0, False, (0,))),), (note(ann, Farewell(0, True)),))
     words = {
-        "confession": signed_by(bob, Play(0, bob.minutes.roster.table, b"another story")),
+        "confession": signed_by(bob, Play(0, bob.state.roster.table, b"another story")),
         "farewell": signed_by(bob, Farewell(0, True)),
         "decree": MESSAGES.encode(Decree((note(bob, Accept(0, 9, motion)),), motion.farewells)),
     }
     for frame in (signed_by(bob, Close(0, digest)), words[word]):
         world.inject(bob, frame)
-    assert one_ending(world, [ann]).digest == digest.hex() and ann.minutes.voters == {0, 1}
+    assert one_ending(world, [ann]).digest == digest.hex() and ann.state.voters == {0, 1}
 
 
 def test_two_stories_about_the_very_last_move_still_name_their_author():
     world, laptops = table(3, people=True)
-    while (last := mover(world, laptops)).minutes.log.dealer.moves < 11:
+    while (last := mover(world, laptops)).state.log.dealer.moves < 11:
         world.command(last, Answer(last.node.view().moves[-1]))
-    log, others = last.minutes.log, [laptop for laptop in laptops if laptop is not last]
-    last.minutes.wants = lambda sworn: False
+    log, others = last.state.log, [laptop for laptop in laptops if laptop is not last]
+    last.state.wants = lambda sworn: False
     for to, box in zip(others, ("ones", "twos"), strict=True):
-        play = log.speak(last.minutes.me, [{"score": box}])
-        digest = hash_parts("log.step", log.digest, bytes([last.minutes.me]) + play.body)
+        play = log.speak(last.state.me, [{"score": box}])
+        digest = hash_parts("log.step", log.digest, bytes([last.state.me]) + play.body)
         for statement in (play, Close(0, digest)):
             world.inject(last, signed_by(last, statement), to=to)
     assert named_by_all(world, others) == (last.name, "told two stories about one step")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from lanplay.games.rougaille import Rougaille
+from lanplay.log.playback import Playback, verify
+from lanplay.log.record import BadRecord, Incomplete, read_record, seal
+from lanplay.log.roster import enrol
 from lanplay.node.commands import Leave
-from lanplay.node.playback import Playback, verify
-from lanplay.node.record import BadRecord, Incomplete, read_record, seal
-from lanplay.node.roster import enrol
 from lanplay.wire.keys import Signer
 from lanplay.wire.statements import STATEMENTS, Close, Opening, Play, Signed
 from lanplay.wire.stored import ENTRIES
@@ -117,7 +117,7 @@ def test_a_replay_lays_open_every_card_but_those_of_a_peer_whose_seed_is_missing
 def test_copying_a_seed_commitment_does_not_hide_its_owners_cards(monkeypatch):
     world = World(Rougaille)
     ann = world.open("ann", seats=2)
-    seed = ann.node.phase.station.seed
+    seed = ann.node.phase.context.seed
     monkeypatch.setattr("lanplay.node.node.enrol", lambda *member: enrol(*member[:-1], seed))
     one_ending(world, [ann, world.join("bob")])
     playback = Playback(read_record(ann.record), Rougaille)

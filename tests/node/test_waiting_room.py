@@ -7,10 +7,10 @@ import pytest
 from lanplay.fair.seed import Seed
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
+from lanplay.log.roster import Roster, enrol, sign_charter
 from lanplay.node.commands import AddBot, Leave, Remove, Start
 from lanplay.node.news import Failed, Refused, Started
-from lanplay.node.opener import Place
-from lanplay.node.roster import Roster, enrol, sign_charter
+from lanplay.node.room.opener import Place
 from lanplay.text import Problem
 from lanplay.wire import Malformed, limits
 from lanplay.wire.charter import Chair
@@ -129,8 +129,8 @@ def test_an_opener_cannot_put_a_spectator_in_a_seat():
     key = spectator.node.signer.key
     opener._places.append(Place("eye", enrol(world.room, "eye", Signer(key), key, Seed(key))))
     world.command(ann, Start())
-    world.run(lambda: spectator.minutes)
-    assert spectator.minutes.me is None and spectator.journal == []
+    world.run(lambda: spectator.state)
+    assert spectator.state.me is None and spectator.journal == []
 
 
 @pytest.mark.parametrize("address", ["\x1b[2J:1", "example.org:80", "10.0.0.1:", "10.0.0.1:²"])
@@ -168,7 +168,7 @@ UNSOUND = {
 @pytest.mark.parametrize("change", UNSOUND.values(), ids=UNSOUND)
 def test_an_unsound_charter_is_refused_though_the_opener_signed_it(change):
     _world, (ann, _bob) = table(2)
-    charter = ann.minutes.roster.charter
+    charter = ann.state.roster.charter
     Roster(sign_charter(charter, ann.node.signer))
     with pytest.raises(Malformed):
         Roster(sign_charter(replace(charter, **change(charter)), ann.node.signer))

@@ -38,9 +38,9 @@ def reveals(log):
 
 def next_value(laptop):
     """What it is committed to for the next throw."""
-    minutes = laptop.minutes
-    pledge = minutes.log.dealer.throws._pledges[minutes.me]
-    value = laptop.node.phase.station.seed.derive("dice", pledge.context)
+    state = laptop.state
+    pledge = state.log.dealer.throws._pledges[state.me]
+    value = laptop.node.phase.context.seed.derive("dice", pledge.context)
     assert pledge.is_kept_by(value)
     return value
 
@@ -50,7 +50,7 @@ def test_the_dice_follow_from_values_that_nobody_sent_before_the_move():
     scribe, (ann, *_others) = Scribe(world), world.seat(3)
     world.finish()
     traffic, thrown = scribe.traffic(), [n.event for n in ann.heard(Happened) if "dice" in n.event]
-    for (move, values), throw in zip(reveals(ann.minutes.log), thrown, strict=True):
+    for (move, values), throw in zip(reveals(ann.state.log), thrown, strict=True):
         kept = unpack_move(move.statement.body)["keep"]
         assert sorted([*kept, *dice.faces(dice.pool(values), 5 - len(kept), 6)]) == sorted(
             throw["dice"]
@@ -97,11 +97,11 @@ def test_whoever_withholds_a_value_learns_nothing_of_the_throw_that_replaces_it(
             return self.is_at(Act.DICE) and self.board is not None
 
     table = simulated.seat(Withholder)
-    table.world.run(lambda: table.crook.minutes and table.crook.node.holds_back())
+    table.world.run(lambda: table.crook.state and table.crook.node.holds_back())
     table.world.run(table.crook.node.is_last)
     seen = table.scribe.traffic()
     assert all(next_value(laptop) in seen for laptop in table.honest)
-    log = table.honest[0].minutes.log
+    log = table.honest[0].state.log
     table.world.run(lambda: log.dealer.rolls)
     values = [sworn.statement.body[:VALUE_BYTES] for sworn in log.pages[-2].plays.values()]
     assert len(values) == len(table.honest)
@@ -112,9 +112,9 @@ def test_a_die_under_a_cup_rests_on_a_secret_that_is_sent_only_when_the_cup_is_l
     world = World(find_game(str(EXAMPLES / "liars_dice.py")))
     scribe, (ann, *others) = Scribe(world), world.seat(3)
     world.run(lambda: any(news.event["event"] == "bid" for news in ann.heard(Happened)))
-    log = ann.minutes.log
+    log = ann.state.log
     cup = log.table.hand("ann")
-    secrets = [log.dealer.throws.uncover(ann.minutes.me, [die]) for die in cup]
+    secrets = [log.dealer.throws.uncover(ann.state.me, [die]) for die in cup]
     stored = b"".join(entry for laptop in others for entry in laptop.journal)
     assert len(set(secrets)) == 5
     assert not any(secret in scribe.traffic() + stored for secret in secrets)

@@ -7,10 +7,10 @@ import pytest
 
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
+from lanplay.log.playback import Playback
+from lanplay.log.record import read_record
 from lanplay.node.commands import Leave
 from lanplay.node.news import Away, Ended, Gone, Happened
-from lanplay.node.playback import Playback
-from lanplay.node.record import read_record
 from lanplay.wire.keys import Signer
 from lanplay.wire.statements import Farewell, Opening, Play, Report
 from tests.secrecy.scribe import Scribe
@@ -32,21 +32,21 @@ def events(laptop):
 
 def faces_held(laptop):
     """Of the cards in hands, all that its process knows, whatever its screen would show."""
-    log = laptop.minutes.log
+    log = laptop.state.log
     view = log.table.view(log.game, None, laid_open=True)
     return {view.face(card) for seat in view.seats for card in view.hand(seat)}
 
 
 def seeds_of(laptops):
-    return {laptop.name: laptop.node.phase.station.seed.secret for laptop in laptops}
+    return {laptop.name: laptop.node.phase.context.seed.secret for laptop in laptops}
 
 
 def first_elimination():
     """A table and a spectator, just as a player has given up its key and vote."""
     world = World(Rougaille, seed_with_an_early_elimination())
     scribe, seated, owl = Scribe(world), world.seat(4), world.watch("owl")
-    world.run(lambda: any(each.minutes.notes.of(Farewell) for each in seated))
-    [out] = [each for each in seated if each.minutes.me in each.minutes.notes.of(Farewell)]
+    world.run(lambda: any(each.state.notes.of(Farewell) for each in seated))
+    [out] = [each for each in seated if each.state.me in each.state.notes.of(Farewell)]
     return world, scribe, out, owl
 
 
@@ -69,7 +69,7 @@ def test_a_spectator_is_told_all_that_is_public_and_its_process_knows_no_hidden_
     owl, known = world.watch("owl"), {"ann": set(), "owl": set()}
 
     def look(laptop, _box):
-        if laptop.name in known and laptop.minutes and laptop.minutes.log.table:
+        if laptop.name in known and laptop.state and laptop.state.log.table:
             known[laptop.name] |= faces_held(laptop)
 
     world.observers.append(look)
@@ -85,13 +85,13 @@ def test_a_spectator_is_told_all_that_is_public_and_its_process_knows_no_hidden_
 
 def test_an_eliminated_player_who_stays_learns_just_what_a_spectator_does():
     world, scribe, out, owl = first_elimination()
-    told, step, known = len(events(out)), out.minutes.log.step, set()
+    told, step, known = len(events(out)), out.state.log.step, set()
     world.observers.append(lambda _laptop, _box: known.update(faces_held(out)))
     world.finish()
     assert known == {None}
     assert events(out)[told:] == events(owl)[told:]
     assert set(PRIVATE) <= {event["event"] for event in events(out)[told:]}
-    assert max(p.step for author, p in scribe.statements(Play) if author == out.minutes.me) < step
+    assert max(p.step for author, p in scribe.statements(Play) if author == out.state.me) < step
 
 
 def test_an_eliminated_player_can_switch_off_and_nobody_waits_or_votes():
@@ -102,7 +102,7 @@ def test_an_eliminated_player_can_switch_off_and_nobody_waits_or_votes():
         if switch_off:
             world.crash(out, power_cut=True)
         since_s = world.now_s
-        world.run(lambda: others[0].minutes.final)
+        world.run(lambda: others[0].state.final)
         took_s = world.now_s - since_s
         world.finish(others)
         assert scribe.statements(Report) == []
@@ -130,7 +130,7 @@ def test_a_record_holds_no_signing_key_and_only_the_seeds_that_were_opened(rules
         world.command(dan, Leave())
     else:
         world.crash(dan)
-    world.run(lambda: any(each.minutes.log.outcome for each in stayers))
+    world.run(lambda: any(each.state.log.outcome for each in stayers))
     assert not any(seed in scribe.traffic() for seed in seeds.values())
     world.finish(stayers)
     for data in (scribe.traffic(), *(each.record for each in stayers)):

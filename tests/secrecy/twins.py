@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from lanplay.fair import cards, dice, group, shuffle
 from lanplay.node.news import Happened
-from lanplay.node.seats import LocalSeats
+from lanplay.node.play.seats import LocalSeats
 from lanplay.wire.messages import MESSAGES, Decree, Status
 from lanplay.wire.statements import STATEMENTS, Play, Signed
 from lanplay.wire.stored import ENTRIES
@@ -53,7 +53,7 @@ class Twin:
 
     @property
     def log(self):
-        return self._nodes[self.honest[0]].phase.minutes.log
+        return self._nodes[self.honest[0]].phase.state.log
 
     @property
     def conspirators(self):
@@ -119,7 +119,7 @@ class Twin:
         return [entry for entry in map(ENTRIES.decode, kept) if isinstance(entry, Signed | Decree)]
 
     def _seed_of(self, name):
-        return self._nodes[name].phase.station.seed
+        return self._nodes[name].phase.context.seed
 
     def _choose_blindly(self, question):
         """So that any difference between the games is the protocol's, and not a player's."""
@@ -144,7 +144,7 @@ class Twin:
         """The id behind every handle so far."""
         ids = {}
         for name in PLAYERS:
-            log = self._nodes[name].phase.minutes.log
+            log = self._nodes[name].phase.state.log
             decks, key = log.dealer.decks, cards.CardKey.from_seed(self._seed_of(name))
             for card, cipher in decks._held.items():
                 if (number := _id_of(cipher, key.public)) is not None:

@@ -4,20 +4,21 @@ from contextlib import ExitStack
 from dataclasses import replace
 from unittest.mock import patch
 
-from lanplay.node import assembly, ballots, membership
-from lanplay.node.decks import Decks
-from lanplay.node.minutes import Minutes
-from lanplay.node.patience import Patience
-from lanplay.node.speaker import Speaker
+from lanplay.log import membership
+from lanplay.log.dealer.decks import Decks
+from lanplay.log.state import State
+from lanplay.node.absence import paxos, vote
+from lanplay.node.absence.patience import Patience
+from lanplay.node.play.speaker import Speaker
 
 
 def a_move_is_sent_before_it_is_synced():
     play = Speaker._play
 
     def careless(self, moves):
-        was_durable = self._station.post.box.durable
+        was_durable = self._context.post.box.durable
         play(self, moves)
-        self._station.post.box.durable = was_durable
+        self._context.post.box.durable = was_durable
 
     return patch.object(Speaker, "_play", careless)
 
@@ -35,7 +36,7 @@ def half_is_a_majority():
 
 def the_last_move_is_the_end():
     """No waiting for closes."""
-    return patch.object(Minutes, "final", property(lambda self: self.log.outcome is not None))
+    return patch.object(State, "final", property(lambda self: self.log.outcome is not None))
 
 
 def a_holder_gives_its_own_share():
@@ -56,7 +57,7 @@ def a_holder_gives_its_own_share():
 
 
 def a_reporter_plays_on():
-    return patch.object(Minutes, "frozen", False)
+    return patch.object(State, "frozen", False)
 
 
 def patience_never_runs_out():
@@ -65,7 +66,7 @@ def patience_never_runs_out():
 
 def _everywhere(**functions):
     stack = ExitStack()
-    for module in (membership, ballots, assembly):
+    for module in (membership, paxos, vote):
         for name, function in functions.items():
             if hasattr(module, name):
                 stack.enter_context(patch.object(module, name, function))

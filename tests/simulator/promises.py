@@ -3,9 +3,9 @@
 from lanplay.engine import RulesError
 from lanplay.fair import group
 from lanplay.fair.cards import CardKey
+from lanplay.log.playback import verify
+from lanplay.log.record import read_record
 from lanplay.node.news import Cheated, Ended, Failed, Happened, Started
-from lanplay.node.playback import verify
-from lanplay.node.record import read_record
 from lanplay.wire.messages import MESSAGES
 from lanplay.wire.statements import STATEMENTS, Accept, Opening, Play, Signed
 
@@ -53,10 +53,10 @@ class Referee:
                 self._opened_at.add(digest)
 
     def _observe(self, laptop, box):
-        if (minutes := laptop.minutes) and minutes.me is not None:
-            self.seeds[minutes.me] = laptop.node.phase.station.seed
-            require(not minutes.split, f"a vote took back steps that {laptop} had played")
-            self._check_hand(laptop, minutes.log, minutes.me)
+        if (state := laptop.state) and state.me is not None:
+            self.seeds[state.me] = laptop.node.phase.context.seed
+            require(not state.split, f"a vote took back steps that {laptop} had played")
+            self._check_hand(laptop, state.log, state.me)
         for news in box.news:
             match news:
                 case Cheated(cheat):
@@ -64,18 +64,18 @@ class Referee:
                 case Failed(RulesError() as fault):
                     raise Broken(f"{laptop} broke down:\n{fault.trace}")
                 case Ended():
-                    self.ends.append((laptop, news, minutes))
+                    self.ends.append((laptop, news, state))
                 case Happened({"event": "draw" | "offer" | "pass", "card": _, "player": player}):
                     require(player == laptop.name, f"{laptop} was shown {player}'s card")
 
     def judge(self):
-        results = {(end.digest, repr(end.outcome)) for _laptop, end, _minutes in self.ends}
+        results = {(end.digest, repr(end.outcome)) for _laptop, end, _state in self.ends}
         require(len(results) <= 1, f"peers ended with different results: {results}")
         require(len(self._opened_at) <= 1, "seeds were opened at different ends")
         if not self.ends:
             return
-        laptop, end, minutes = self.world.rng.choice(self.ends)
-        require(self._opened_at <= {minutes.log.digest}, "a seed was opened before the end")
+        laptop, end, state = self.world.rng.choice(self.ends)
+        require(self._opened_at <= {state.log.digest}, "a seed was opened before the end")
         require(not any(end.false_seeds for _, end, _ in self.ends), "a true seed was called false")
         stories = {repr(_public_story(each)) for _laptop, _end, each in self.ends}
         require(len(stories) == 1, "peers saw different events")
@@ -83,7 +83,7 @@ class Referee:
         if laptop.record:
             verdict = verify(read_record(laptop.record), self.world.rules)
             require(verdict.digest == end.digest, f"the record of {laptop} has another digest")
-        self._check_stocks(minutes.log)
+        self._check_stocks(state.log)
 
     def _check_hand(self, laptop, log, me):
         """Whenever somebody is to move. Between moves, a card may be on its way to being shown."""
@@ -114,5 +114,5 @@ class Referee:
                 require(not bare, "a card in the stock can be opened")
 
 
-def _public_story(minutes):
-    return [getattr(item, "public", item) for item in minutes.log.story]
+def _public_story(state):
+    return [getattr(item, "public", item) for item in state.log.story]

@@ -97,17 +97,17 @@ class Storm:
         world, rng, laptop = self.world, self.rng, self.rng.choice(self.peers)
 
         def step():
-            return laptop.minutes.log.step if laptop.minutes else 0
+            return laptop.state.log.step if laptop.state else 0
 
         def rebuilding():
-            awaited = laptop.minutes and laptop.minutes.log.awaited
+            awaited = laptop.state and laptop.state.log.awaited
             return awaited and awaited.act is Act.REBUILD
 
         def voting():
-            return laptop.minutes and laptop.minutes.notes.of(kind)
+            return laptop.state and laptop.state.notes.of(kind)
 
         def ending():
-            return laptop.minutes and laptop.minutes.log.outcome
+            return laptop.state and laptop.state.log.outcome
 
         kind, goal = rng.choice([Report, Accept]), step() + rng.randint(0, 25)
         moment = rng.choice([lambda: step() >= goal] * 3 + [lambda: False])
@@ -125,19 +125,19 @@ class Storm:
 
     def _is_hopeless(self):
         """Whether no majority is left, by all that the running peers know between them."""
-        running = [each for each in self.peers if each.node and not each.node.phase.station.stopped]
+        running = [each for each in self.peers if each.node and not each.node.phase.context.stopped]
         if not any(laptop.finished for laptop in running) and running:
-            latest = max((each.minutes for each in running), key=lambda m: m.membership.epoch)
-            farewells = {p: f for e in running for p, f in e.minutes.notes.of(Farewell).items()}
+            latest = max((each.state for each in running), key=lambda m: m.membership.epoch)
+            farewells = {p: f for e in running for p, f in e.state.notes.of(Farewell).items()}
             voters = latest.membership.voters(farewells)
-            return 2 * len(voters & {each.minutes.me for each in running}) <= len(voters)
+            return 2 * len(voters & {each.state.me for each in running}) <= len(voters)
         return not running
 
     def _count(self):
         self.tally["finished" if self.referee.ends else "without a majority"] += 1
-        for _laptop, _end, minutes in self.referee.ends[:1]:
-            self.tally["departures"] += len(minutes.log.circle.departed)
-            self.tally["votes"] += minutes.membership.epoch
+        for _laptop, _end, state in self.referee.ends[:1]:
+            self.tally["departures"] += len(state.log.circle.departed)
+            self.tally["votes"] += state.membership.epoch
         self.tally["restarts seen"] += sum(len(e.heard(Started)) > 1 for e in self.world.laptops)
 
     def _exit_when_done(self, laptop, box):
@@ -184,7 +184,7 @@ class Storm:
 
     def _cut_off_the_first_to_finish(self):
         def strike(laptop, _box):
-            if strike in self.traps and laptop.minutes and laptop.minutes.log.outcome:
+            if strike in self.traps and laptop.state and laptop.state.log.outcome:
                 self.traps.remove(strike)
                 self.world.cut([laptop], self.world.laptops)
 

@@ -52,8 +52,8 @@ class Laptop:
         return next(iter(self.heard(Ended | Cheated | Failed)), None)
 
     @property
-    def minutes(self):
-        return getattr(self.node and self.node.phase, "minutes", None)
+    def state(self):
+        return getattr(self.node and self.node.phase, "state", None)
 
     def __repr__(self):
         return self.name
@@ -118,7 +118,7 @@ class World:
         for name, own in zip(names[1:], profiles[1:], strict=True):
             seated.append(self.join(name, profile=own))
             self.run(lambda: seated[-1].node.view())
-        self.run(lambda: all(laptop.minutes for laptop in seated))
+        self.run(lambda: all(laptop.state for laptop in seated))
         return seated
 
     # Time
@@ -266,7 +266,7 @@ class World:
 
     def _connect(self, dialler, listener):
         self._dialling.discard((dialler, listener))
-        if listener.firewalled and not dialler.minutes:
+        if listener.firewalled and not dialler.state:
             dialler, listener = listener, dialler  # the opener finds the joiner's announcement
         is_cut = frozenset((dialler, listener)) in self.cuts
         if is_cut or listener.firewalled or not (self._is_up(dialler) and self._is_up(listener)):
@@ -317,10 +317,10 @@ class World:
 
 
 def _state(laptop):
-    if laptop.last_word or not laptop.minutes:
+    if laptop.last_word or not laptop.state:
         return laptop.last_word or ("off" if laptop.node is None else "in the waiting room")
-    minutes, view = laptop.minutes, laptop.node.view()
+    state, view = laptop.state, laptop.node.view()
     return (
-        f"step {minutes.log.step}, epoch {minutes.membership.epoch}, voters {minutes.voters}, "
-        f"cuts {minutes.membership.cuts}, wish {laptop.node.phase.patience.wish}, {view.waiting}"
+        f"step {state.log.step}, epoch {state.membership.epoch}, voters {state.voters}, "
+        f"cuts {state.membership.cuts}, wish {laptop.node.phase.patience.wish}, {view.waiting}"
     )

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from lanplay import system
 from lanplay.store import journal as journal_module
-from lanplay.store import system
 from lanplay.store.home import Home
 from lanplay.store.journal import Journal, journals
 from lanplay.text import Problem

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.store.home import Home
 
 

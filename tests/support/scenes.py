@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from types import SimpleNamespace
 
-from lanplay.engine.plain import PlainDealer
+from lanplay.engine.seeded import PlainDealer
 from lanplay.engine.setup import bots_of
 from lanplay.node import make_setup
 from lanplay.node.views import Act, Fairness, Player, RoomView, TableView, Waiting
@@ -13,8 +13,8 @@ from lanplay.store.home import Home
 from lanplay.store.settings import Settings
 from lanplay.tui.draw.lines import Size, text_of
 from lanplay.tui.evening import Evening
+from lanplay.tui.screen_stack import ScreenStack
 from lanplay.tui.sitting import Sitting
-from lanplay.tui.stage import Stage
 
 LONG_NAMES = (
     "Bartholomew Featherw",
@@ -67,7 +67,9 @@ class _Found(Exception):
 
 
 def evening(**settings):
-    return Evening(Stage(QuietFront()), Home.find(), Settings(pace="instant", **settings), "kiwi")
+    return Evening(
+        ScreenStack(QuietFront()), Home.find(), Settings(pace="instant", **settings), "kiwi"
+    )
 
 
 def sitting_at(view, **settings):

@@ -1,7 +1,7 @@
 from lanplay.games.rougaille import Rougaille
+from lanplay.log.playback import Playback
+from lanplay.log.record import read_record
 from lanplay.node.commands import Leave
-from lanplay.node.playback import Playback
-from lanplay.node.record import read_record
 from lanplay.tui.hindsight import review_of
 from tests.node.tables import events, one_ending, table
 from tests.simulator.stand_ins import stand_ins

@@ -8,9 +8,9 @@ from examples.cheats.gallery import CHEATS
 from examples.verifier.messages import Invalid
 from examples.verifier.record import verify as verify_apart
 from lanplay.games.chouffe import Chouffe
+from lanplay.log.playback import verify
+from lanplay.log.record import BadRecord, read_record, seal
 from lanplay.node.commands import Leave
-from lanplay.node.playback import verify
-from lanplay.node.record import BadRecord, read_record, seal
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import MESSAGES
 from lanplay.wire.stored import ENTRIES
@@ -25,7 +25,7 @@ def _played(peers, going=None, at_step=0, **setup):
     world = World(Chouffe)
     seated = world.seat(peers, **setup)
     if going:
-        world.run(lambda: seated[0].minutes.log.step >= at_step)
+        world.run(lambda: seated[0].state.log.step >= at_step)
         going(world, seated.pop(1))
     world.finish(seated)
     return seated[-1].record
@@ -46,9 +46,9 @@ def _watched():
 def _two_gone():
     world = World(Chouffe)
     ann, bob, cat, dan = world.seat(4)
-    world.run(lambda: ann.minutes.log.step >= 20)
+    world.run(lambda: ann.state.log.step >= 20)
     _leave(world, bob)
-    world.run(lambda: ann.minutes.log.step >= 41)
+    world.run(lambda: ann.state.log.step >= 41)
     world.crash(cat)
     world.finish([ann, dan])
     return dan.record

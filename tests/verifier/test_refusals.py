@@ -12,8 +12,8 @@ from examples.verifier.messages import Invalid, decode
 from examples.verifier.record import verify
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
-from lanplay.node.record import read_record
-from lanplay.node.roster import sign_charter
+from lanplay.log.record import read_record
+from lanplay.log.roster import sign_charter
 from lanplay.wire.messages import Decree
 from lanplay.wire.statements import STATEMENTS, Close, Opening, Play, Signed
 from lanplay.wire.stored import ENTRIES
@@ -138,7 +138,7 @@ def test_a_drop_needs_its_vote_and_the_vote_its_majority():
 def test_a_charter_that_gives_a_guest_a_bot_is_refused():
     world = World(Chouffe)
     ann, _bob = world.seat(2, bots=["plain"])
-    roster = ann.minutes.roster
+    roster = ann.state.roster
     chairs = tuple(replace(c, peer=1) if c.bot else c for c in roster.charter.chairs)
     Table(decode(roster.frame, KINDS))
     chartered = sign_charter(replace(roster.charter, chairs=chairs), ann.node.signer)

@@ -9,7 +9,7 @@ from hashlib import sha256
 import msgpack
 
 from lanplay.fair.seed import Seed
-from lanplay.node.roster import Roster, enrol, sign_charter
+from lanplay.log.roster import Roster, enrol, sign_charter
 from lanplay.wire import messages, statements
 from lanplay.wire.charter import Chair, Charter, Setting, Setup
 from lanplay.wire.keys import Signer

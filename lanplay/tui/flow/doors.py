@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lanplay.engine import Game
 from lanplay.games.catalogue import game_for
-from lanplay.net.code import new_code, read_code
+from lanplay.net.link.code import new_code, read_code
 from lanplay.net.session import Session, unfinished
 from lanplay.node import Profile
 from lanplay.text import Problem, _

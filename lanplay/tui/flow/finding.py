@@ -9,7 +9,7 @@ from pathlib import Path
 from lanplay.engine import Game
 from lanplay.engine.setup import find_bot, title_of
 from lanplay.games.catalogue import game_for, installed_games
-from lanplay.net.finder import Found, find_table
+from lanplay.net.discovery.finder import Found, find_table
 from lanplay.net.session import unfinished
 from lanplay.node import Unfinished
 from lanplay.store.home import Home

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
-from lanplay.node.playback import Playback
-from lanplay.node.record import read_record
+from lanplay.log.playback import Playback
+from lanplay.log.record import read_record
 from lanplay.store.records import load_record_bytes, record_paths
 from lanplay.text import Problem, _
 from lanplay.text.names import harmless

@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lanplay.store import system
+from lanplay import system
 from lanplay.text import Problem, _
 from lanplay.text.names import NAME_CHARS, harmless, player_name
 from lanplay.tui import plans
@@ -16,7 +16,7 @@ from lanplay.tui.pages.page import Cancelled
 from lanplay.tui.pages.preferences import Preferences
 
 if TYPE_CHECKING:
-    from lanplay.net.finder import Found
+    from lanplay.net.discovery.finder import Found
     from lanplay.tui.flow.doors import Door
 
 ADDRESS_WAIT_S = 5.0
@@ -82,7 +82,7 @@ async def _look_around(evening: Evening, page: LobbyPage) -> None:
     """Keeps the lobby's lists filled until it is cancelled."""
     await evening.stage.front.drawn()
     await evening.aside(lambda _progress: import_module("lanplay.tui.flow.finding"))
-    from lanplay.net.finder import Finder
+    from lanplay.net.discovery.finder import Finder
     from lanplay.tui.flow.finding import kept_seats, table_rows, unfinished_rows
 
     def update() -> None:

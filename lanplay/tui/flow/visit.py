@@ -8,9 +8,9 @@ from dataclasses import replace
 from lanplay.engine import Game
 from lanplay.engine.setup import bots_of, most_seats, settle_options
 from lanplay.games.catalogue import installed_games
+from lanplay.log.playback import Playback
 from lanplay.node import make_setup, news
 from lanplay.node.commands import Invite
-from lanplay.node.playback import Playback
 from lanplay.node.views import Invitation, TableView
 from lanplay.text import Problem, _
 from lanplay.text.names import harmless
@@ -179,7 +179,7 @@ async def new_table(evening: Evening, *, alone: bool, first: type[Game] | None =
 
 
 def _is_wrong_code(failure: Problem | None) -> bool:
-    from lanplay.net.handshake import CodeTrouble  # a game alone has no use for TLS
+    from lanplay.net.link.handshake import CodeTrouble  # a game alone has no use for TLS
 
     return isinstance(failure, CodeTrouble)
 

@@ -10,7 +10,7 @@ from lanplay.tui.draw.frame import pointed
 from lanplay.tui.draw.lines import Line, Lines, Size, around, columns, line, stack, wrap
 from lanplay.tui.pages.dialogs import Menu, Prompt, whole_number
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
-from lanplay.tui.stage import Stage
+from lanplay.tui.screen_stack import ScreenStack
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Field:
 class Form(Page[bool]):
     """Answers whether the button was pressed."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: ScreenStack) -> None:
         self.stage = stage
         self.cursor = 0
 

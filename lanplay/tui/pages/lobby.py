@@ -15,7 +15,7 @@ from lanplay.tui.pages.dialogs import Reader
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
 
 if TYPE_CHECKING:
-    from lanplay.net.finder import Found
+    from lanplay.net.discovery.finder import Found
     from lanplay.tui.plans import Resume
 
 

@@ -12,7 +12,7 @@ from lanplay.text.names import table_name
 from lanplay.tui import plans
 from lanplay.tui.draw.lines import Lines, Size, wrap
 from lanplay.tui.pages.form import Field, Form
-from lanplay.tui.stage import Stage
+from lanplay.tui.screen_stack import ScreenStack
 
 TURN_SECONDS = (15, 30, 60, 120)
 
@@ -31,7 +31,7 @@ def bot_kinds(rules: type[Game]) -> list[tuple[str, str]]:
 
 class NewTable(Form):
     def __init__(
-        self, stage: Stage, games: Sequence[type[Game]], name: str, *, alone: bool
+        self, stage: ScreenStack, games: Sequence[type[Game]], name: str, *, alone: bool
     ) -> None:
         super().__init__(stage)
         self.games = games

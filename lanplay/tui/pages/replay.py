@@ -6,7 +6,7 @@ from functools import partial
 
 from lanplay.engine.coach import Review
 from lanplay.engine.setup import title_of
-from lanplay.node.playback import Playback
+from lanplay.log.playback import Playback
 from lanplay.text import _
 from lanplay.tui.boards import board_for
 from lanplay.tui.draw import result

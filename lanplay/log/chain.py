@@ -1,0 +1,180 @@
+"""The game as a chain of steps, which every peer builds alike from signed plays.
+
+The digest covers every completed step, and the state of the game follows from those steps. So a
+play that carries the right digest can be judged by anyone, and one that does not is no evidence.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from lanplay.engine import Game, Move, Outcome, RulesError, Seat, Table
+from lanplay.engine.dealer import Interrupted
+from lanplay.engine.setup import settle_outcome
+from lanplay.engine.table import Told
+from lanplay.fair import dice
+from lanplay.fair.hashing import hash_parts
+from lanplay.fair.seed import Seed
+from lanplay.log.dealer.fair import FairDealer
+from lanplay.log.dealer.steps import Circle, Illegal, Step, Voice
+from lanplay.log.roster import Roster, Sworn
+from lanplay.text import Message
+from lanplay.wire.statements import Play
+
+
+class Foul(Exception):
+    """Proof against a peer: after the log's own plays, the frames of `evidence` raise it anew."""
+
+    def __init__(self, peer: int, reason: Message, *evidence: bytes) -> None:
+        super().__init__(f"peer {peer} {reason.english}")
+        self.peer, self.reason, self.evidence = peer, reason, evidence
+
+
+class Fate(Enum):
+    TAKEN = auto()
+    STALE = auto()
+    """Known already, or for a step that did not happen."""
+    EARLY = auto()
+    FOREIGN = auto()
+    """It follows other steps than ours: a reason to compare logs, never to accuse."""
+
+
+@dataclass(slots=True)
+class Page:
+    digest: bytes
+    """Of the steps before this one."""
+    speakers: Sequence[int] | None = None
+    """None where a departure, or the end, took the place of a step."""
+    plays: dict[int, Sworn[Play]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    seat: Seat
+
+
+class Log:
+    def __init__(
+        self, roster: Roster, rules: type[Game], seeds: Mapping[int, Seed], cuts: Mapping[int, int]
+    ) -> None:
+        """`cuts` is a live map from each dropped peer to the step that its departure replaces."""
+        self.circle = Circle(roster, seeds)
+        self.dealer = FairDealer(self.circle)
+        self.pages = [Page(roster.table)]
+        self.step, self.digest = 0, roster.table
+        """Of the last page."""
+        self.missing: list[int] = []
+        """Its speakers who have yet to speak."""
+        self.story: list[Told | Departure] = []
+        self.awaited: Step[Any] | None = None
+        self.game: Game | None = None
+        self.table: Table | None = None
+        self.outcome: Outcome | None = None
+        self.fault: RulesError | None = None
+        self._roster, self._rules, self._cuts = roster, rules, cuts
+        self._meanings: dict[int, Any] = {}
+        self._coroutine = self._play()
+        self._resume(None)
+        self.settle()
+
+    def plays(self) -> list[Sworn[Play]]:
+        return [page.plays[peer] for page in self.pages for peer in sorted(page.plays)]
+
+    def holds(self, author: int, play: Play) -> bool:
+        known = self.pages[play.step].plays.get(author) if play.step <= self.step else None
+        return known is not None and known.statement == play
+
+    def speak(self, peer: int, moves: Sequence[Move] = ()) -> Play:
+        assert self.awaited is not None
+        return Play(self.step, self.digest, self.awaited.speak(self._voice(peer, moves)))
+
+    def offer(self, sworn: Sworn[Play], *, take: bool = True) -> Fate:
+        """Judge a play whose signature has been checked. Raises `Foul`."""
+        author, play = sworn.author, sworn.statement
+        if play.step > self.step:
+            return Fate.EARLY
+        page = self.pages[play.step]
+        if play.digest != page.digest:
+            return Fate.FOREIGN
+        if page.speakers is None:
+            return Fate.STALE
+        if author in page.plays:
+            if self.holds(author, play):
+                return Fate.STALE
+            stories = page.plays[author].frame, sworn.frame
+            raise Foul(author, Message("told two stories about one step"), *stories)
+        if author not in page.speakers:
+            if author in self._cuts or author in self.circle.retired:
+                return Fate.STALE  # someone who is out of the game cannot end it
+            raise Foul(author, Message("played out of turn"), sworn.frame)
+        assert self.awaited is not None
+        try:
+            self._meanings[author] = self.awaited.check(self._voice(author), play.body)
+        except Illegal as illegal:
+            raise Foul(author, illegal.reason, sworn.frame) from illegal
+        if not take:
+            return Fate.EARLY
+        page.plays[author] = sworn
+        self.missing.remove(author)
+        if not self.missing:
+            bodies = [b"%c%b" % (peer, page.plays[peer].statement.body) for peer in page.speakers]
+            meanings = {peer: self._meanings[peer] for peer in page.speakers}
+            self._turn_page(hash_parts("log.step", page.digest, *bodies))
+            self._resume(meanings)
+            self.settle()
+        return Fate.TAKEN
+
+    def settle(self) -> None:
+        """Let the departures that are due take the place of the awaited step."""
+        circle = self.circle
+        while self._cuts and self.awaited is not None:
+            leavers = [peer for peer in circle.active if self._cuts.get(peer) == self.step]
+            if not leavers:
+                return
+            self.pages[-1] = Page(self.digest)
+            self._turn_page(hash_parts("log.departure", self.digest, bytes(leavers)))
+            circle.active = [peer for peer in circle.active if peer not in leavers]
+            circle.departed += leavers
+            seats = self._roster.seats_of(leavers)
+            self.story += map(Departure, seats)
+            self._resume(Interrupted(seats))
+
+    def _voice(self, peer: int, moves: Sequence[Move] = ()) -> Voice:
+        context = b"%b%b%b%c" % (self._roster.table, self.step.to_bytes(8), self.digest, peer)
+        return Voice(peer, context, moves)
+
+    def _turn_page(self, digest: bytes) -> None:
+        self.pages.append(Page(digest))
+        self.step, self.digest, self.missing, self._meanings = self.step + 1, digest, [], {}
+
+    def _resume(self, result: object) -> None:
+        self.awaited = None
+        try:
+            if isinstance(result, Interrupted):
+                step = self._coroutine.throw(result)
+            else:
+                step = self._coroutine.send(result)
+            if not isinstance(step, Step):
+                raise TypeError("the rules awaited something that is not the table")
+        except StopIteration as done:
+            self.outcome = done.value
+        except (Exception, SystemExit) as error:  # whatever a game raises, no player is to blame
+            self.fault = RulesError(self._rules.name, error)
+        else:
+            self.awaited = step
+            self.pages[-1].speakers, self.missing = step.speakers, list(step.speakers)
+
+    async def _play(self) -> Outcome:
+        seats = list(self._roster.chairs)
+        while True:
+            try:
+                order = dice.order(await self.dealer.throws.source(), len(seats))
+                break
+            except Interrupted:
+                continue
+        seats = [seats[place] for place in order]
+        table = Table(seats, self._roster.setup.options, self.dealer, self.story.append)
+        table.left.update(self._roster.seats_of(self.circle.departed))
+        self.game, self.table = self._rules(), table
+        return settle_outcome(await self.game.play(table), seats)

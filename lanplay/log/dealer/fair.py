@@ -1,0 +1,115 @@
+"""The fair dealer: the engine's `Dealer`, with every peer's help for each die and card."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lanplay.engine import Card, Deck, Face, Move, Seat
+from lanplay.engine.dealer import Held, Question
+from lanplay.fair import dice
+from lanplay.log.dealer import choices
+from lanplay.log.dealer.steps import Act, Circle, Step, Voice, hashes
+from lanplay.log.dealer.throws import Throws
+
+if TYPE_CHECKING:
+    from lanplay.fair.cards import Cipher
+    from lanplay.log.dealer.decks import Decks
+
+    Uncovered = tuple[dict[Card, int], dict[Card, Cipher]]
+
+
+class FairDealer:
+    def __init__(self, circle: Circle) -> None:
+        self.throws = Throws(circle)
+        self.has_cards = False
+        self.moves = self.rolls = 0
+        self._circle = circle
+        self._out: set[Seat] = set()
+
+    @cached_property
+    def decks(self) -> Decks:
+        from lanplay.log.dealer.decks import Decks  # a dice game never pays for this import
+
+        self.has_cards = True
+        return Decks(self._circle)
+
+    async def ask(self, question: Question) -> Move:
+        move = await choices.ask(self._circle, question)
+        self.moves += 1
+        return move
+
+    async def ask_all(self, questions: Sequence[Question]) -> list[Move]:
+        moves = await choices.ask_all(self._circle, questions)
+        self.moves += len(moves)
+        return moves
+
+    async def roll(self, count: int, sides: int) -> tuple[int, ...]:
+        source = await self.throws.source()
+        self.rolls += 1
+        return dice.faces(source, count, sides)
+
+    async def roll_hidden(self, dice: Sequence[Held], sides: int) -> Sequence[Face | None]:
+        faces = await self.throws.hide(dice, sides)
+        self.rolls += 1
+        return faces
+
+    async def build(self, deck: Deck, up: Sequence[Card], held: Sequence[Held]) -> None:
+        await self.decks.build(deck, up, held)
+
+    async def reshuffle(self, deck: Deck, up: Sequence[Card], held: Sequence[Held]) -> None:
+        await self.decks.reshuffle(deck, up, held)
+
+    async def deal(
+        self, deck: Deck, cards: Sequence[tuple[Card, Seat | None]]
+    ) -> Sequence[Face | None]:
+        return await self.decks.deal(deck, cards)
+
+    async def show(self, card: Held, to: Seat) -> Face | None:
+        return await self.decks.show(card, to)
+
+    async def mix(
+        self, seat: Seat, old: Sequence[Card], new: Sequence[Card]
+    ) -> Sequence[Face | None]:
+        return await self.decks.mix(seat, old, new)
+
+    async def flip(self, cards: Sequence[Held]) -> Sequence[Face]:
+        """Each holder gives the secrets of its dice, then the shares of its cards."""
+        held = self._circle.sort_by_peer(cards)
+        cups = {peer: [c for c in held[peer] if c in self.throws.hidden] for peer in held}
+        hands = {peer: [c for c in held[peer] if c not in self.throws.hidden] for peer in held}
+
+        def speak(voice: Voice) -> bytes:
+            hand = hands[voice.peer]
+            shares = self.decks.uncover(voice, hand) if hand else b""
+            return self.throws.uncover(voice.peer, cups[voice.peer]) + shares
+
+        def check(voice: Voice, body: bytes) -> Uncovered:
+            cup, hand = cups[voice.peer], hands[voice.peer]
+            split = 32 * len(cup) if hand else len(body)
+            pips = self.throws.check_uncovered(cup, body[:split])
+            bare = self.decks.check_uncovered(voice, hand, body[split:]) if hand else []
+            return pips, dict(zip(hand, bare, strict=True))
+
+        faces: dict[Card, Face] = {}
+        for pips, bare in (await Step(Act.CARDS, tuple(held), speak, check)).values():
+            faces.update(pips)
+            faces.update({card: self.decks.turn_up(card, bare[card]) for card in bare})
+        return [faces[card] for card, _seat in cards]
+
+    async def retire(self, seat: Seat) -> None:
+        circle, peer = self._circle, self._circle.peer_of(seat)
+        self._out.add(seat)
+        if not self._out.issuperset(circle.roster.seats_of([peer])) or circle.active == [peer]:
+            return
+        # Out from now on: if a departure cuts this step short, the stock is rebuilt anyway.
+        circle.retired.append(peer)
+        try:
+            if self.has_cards:
+                await self.decks.release(peer)
+            else:
+                await Step(Act.KEYS, (peer,), lambda voice: b"", lambda v, body: hashes(body, 0))
+        finally:
+            if peer in circle.active:
+                circle.active.remove(peer)

@@ -1,0 +1,99 @@
+"""A step: some peers must each say one thing, and everyone can check what they say.
+
+The fair dealer is written as coroutines that await steps. They run inside the rules' coroutine,
+so each step surfaces in the log, which sends back what was said once every speaker has spoken.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Generic, Self, TypeVar
+
+from lanplay.engine import Move, Seat
+from lanplay.engine.dealer import Question
+from lanplay.fair.seed import Seed
+from lanplay.log.roster import Roster
+from lanplay.text import Message
+
+T = TypeVar("T")
+
+
+class Act(Enum):
+    """What a step is for."""
+
+    MOVE = auto()
+    DICE = auto()
+    KEYS = auto()
+    SHUFFLE = auto()
+    REBUILD = auto()
+    """Of the stock, after a departure."""
+    CARDS = auto()
+    """A deal, a look, a flip or a mix."""
+    VOTE = auto()
+    SYNC = auto()
+    """Back from an absence, and not yet in touch with the others."""
+    CLOSE = auto()
+
+
+class Illegal(Exception):
+    """What a speaker said breaks the rules. The reason completes "They ..."."""
+
+    def __init__(self, reason: Message) -> None:
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """One peer at one step."""
+
+    peer: int
+    context: bytes
+    """The table, the step, the digest so far and the peer. Every secret and proof is tied to it."""
+    moves: Sequence[Move] = ()
+    """What this process chose, when it speaks at a step with questions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[T]):
+    act: Act
+    speakers: Sequence[int]
+    speak: Callable[[Voice], bytes]
+    """Without questions it depends on the seed alone, so a restarted peer says the same again."""
+    check: Callable[[Voice, bytes], T]
+    """The meaning of a speaker's body, or raises `Illegal`. It changes nothing."""
+    questions: Sequence[Question] = ()
+
+    def __await__(self) -> Generator[Self, dict[int, T], dict[int, T]]:
+        return (yield self) if self.speakers else {}
+
+
+@dataclass
+class Circle:
+    """The peers who still take part in every throw and shuffle."""
+
+    roster: Roster
+    seeds: Mapping[int, Seed]
+    """This process's own or, in a replay, those that were opened."""
+    active: list[int] = field(init=False)
+    departed: list[int] = field(default_factory=list)
+    retired: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.active = list(self.roster.peers)
+
+    def peer_of(self, seat: Seat) -> int:
+        return self.roster.chairs[seat].peer
+
+    def sort_by_peer(self, items: Iterable[tuple[T, Seat]]) -> dict[int, list[T]]:
+        """Each peer's items in their given order; the peers in theirs."""
+        by_peer: dict[int, list[T]] = {}
+        for item, seat in items:
+            by_peer.setdefault(self.peer_of(seat), []).append(item)
+        return dict(sorted(by_peer.items()))
+
+
+def hashes(body: bytes, count: int) -> list[bytes]:
+    """A body that must be exactly `count` values of 32 bytes."""
+    if len(body) != 32 * count:
+        raise Illegal(Message("sent something that this step has no place for"))
+    return [body[at : at + 32] for at in range(0, len(body), 32)]

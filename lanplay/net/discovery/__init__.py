@@ -1,0 +1,1 @@
+"""Finding tables and peers on the network, by mDNS or by a typed address."""

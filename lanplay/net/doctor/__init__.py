@@ -1,0 +1,1 @@
+"""`lanplay doctor`: what it observes about the network, and what it advises."""

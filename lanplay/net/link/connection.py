@@ -1,0 +1,225 @@
+"""Frames over TLS over TCP.
+
+A connection has two lives. In the first a handshake awaits its frames one by one. In the second,
+from `stream` on, frames are pushed to the node from within the event loop's read callback: every
+move of a game takes that path, so it has no task, future or queue. For the same reason TLS runs on
+memory buffers here, and not in asyncio's own layer.
+"""
+
+import asyncio
+import contextlib
+import hashlib
+import socket
+import ssl
+from collections.abc import Callable, Iterable
+from typing import cast
+
+from lanplay.net import limits
+from lanplay.net.interfaces import Reach
+from lanplay.net.link.tls import dialling_context
+from lanplay.node.rate_limit import RateLimit
+from lanplay.wire import Malformed
+from lanplay.wire.frames import FrameReader, framed
+from lanplay.wire.limits import FRAME_BYTES
+
+_TLS_RECORD_BYTES = 16 * 1024
+
+
+class Connection(asyncio.BufferedProtocol):
+    def __init__(
+        self, context: ssl.SSLContext, on_open: Callable[["Connection"], None] | None = None
+    ) -> None:
+        self.host = ""
+        self.heard_bytes = 0
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._on_open = on_open
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._tls = context.wrap_bio(
+            self._incoming, self._outgoing, server_side=context.protocol == ssl.PROTOCOL_TLS_SERVER
+        )
+        self._secure = False
+        self._ending = False
+        self._buffer = memoryview(bytearray(limits.READ_BYTES))
+        self._frames = FrameReader(limits.HANDSHAKE_FRAME_BYTES)
+        self._stirred = asyncio.Event()
+        self._on_frames: Callable[[list[bytes]], None] | None = None
+        self._on_lost: Callable[[], None] | None = None
+        self._frame_allowance = RateLimit(limits.FRAMES_PER_S, limits.FRAMES_PER_S)
+        self._byte_allowance = RateLimit(limits.BYTES_PER_S, limits.BYTES_PER_S)
+        self._paid_bytes = 0
+        self._resting = False
+
+    async def secured(self) -> None:
+        while not self._secure:
+            await self._stir()
+
+    def certificate_hash(self) -> bytes:
+        """Of the certificate that the listener showed."""
+        return hashlib.sha256(self._tls.getpeercert(binary_form=True) or b"").digest()
+
+    async def receive(self) -> bytes:
+        while (frame := self._frames.take()) is None:
+            self._transport.resume_reading()
+            await self._stir()
+        return frame
+
+    def stream(self, on_frames: Callable[[list[bytes]], None], on_lost: Callable[[], None]) -> None:
+        """End the handshake. Neither callback runs before this returns, nor after `close`."""
+        self._on_frames, self._on_lost = on_frames, on_lost
+        self._frames.limit_bytes = FRAME_BYTES
+        self._rest(0)
+
+    def send(self, frames: Iterable[bytes]) -> None:
+        transport = self._transport
+        if self._ending or transport.is_closing():
+            return
+        try:
+            self._tls.write(b"".join(map(framed, frames)))
+        except ssl.SSLError:
+            transport.abort()
+            return
+        transport.write(self._outgoing.read())
+        if transport.get_write_buffer_size() > limits.UNSENT_BYTES:
+            transport.abort()
+
+    def close(self) -> None:
+        """Hang up once what was sent has gone out.
+
+        Closing a socket with unread bytes resets it, and a reset can destroy our last frames at
+        the other end. So we go on reading, into the void, until the other side has hung up too.
+        """
+        self._on_frames = self._on_lost = None
+        if self._ending or self.closed.done():
+            return
+        self._ending = True
+        # One that is closing already needs its deadline too: it waits for its bytes to be read.
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            with contextlib.suppress(OSError):
+                self._transport.write_eof()
+        linger = self._loop.call_later(limits.LINGER_S, self.abort)
+        self.closed.add_done_callback(lambda _: linger.cancel())
+
+    def abort(self) -> None:
+        if not self.closed.done():
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self.host = (transport.get_extra_info("peername") or [""])[0]
+        with contextlib.suppress(OSError):  # already reset: the first read will say so
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self._on_open:
+            self._on_open(self)
+        else:
+            self._decrypt()
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self.heard_bytes += nbytes
+        if self._ending:
+            return
+        self._incoming.write(self._buffer[:nbytes])
+        self._decrypt()
+        if self._on_frames is None:
+            self._stirred.set()
+            if len(self._frames) > 2 * limits.HANDSHAKE_FRAME_BYTES:
+                self._transport.pause_reading()
+            elif not self._secure and self.heard_bytes > limits.HANDSHAKE_FRAME_BYTES:
+                self.abort()
+        elif not self._resting:
+            self._take_turn()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set_result(None)
+        self._stirred.set()
+        if not self._resting:
+            self._report_loss()
+
+    async def _stir(self) -> None:
+        if self.closed.done():
+            raise ConnectionResetError("the other side hung up")
+        self._stirred.clear()
+        await self._stirred.wait()
+
+    def _decrypt(self) -> None:
+        try:
+            if not self._secure:
+                self._tls.do_handshake()
+                self._secure = True
+            while self._incoming.pending:
+                plain = self._tls.read(_TLS_RECORD_BYTES)
+                if not plain:
+                    self._transport.close()
+                    return
+                self._frames.feed(plain)
+        except ssl.SSLWantReadError:
+            pass
+        except ssl.SSLError:
+            self.abort()
+            return
+        if self._outgoing.pending:
+            self._transport.write(self._outgoing.read())
+            if self._transport.get_write_buffer_size() > limits.UNSENT_BYTES:
+                self.abort()
+
+    def _take_turn(self) -> None:
+        """Hand over a few frames, and then let the other links have their turn."""
+        frames: list[bytes] = []
+        try:
+            while len(frames) < limits.FRAMES_IN_TURN and (frame := self._frames.take()):
+                frames.append(frame)
+        except Malformed:
+            self.abort()
+        read_bytes, self._paid_bytes = self.heard_bytes - self._paid_bytes, self.heard_bytes
+        now = self._loop.time()
+        debt_s = max(
+            self._frame_allowance.spend(now, len(frames)),
+            self._byte_allowance.spend(now, read_bytes),
+        )
+        if debt_s or len(frames) == limits.FRAMES_IN_TURN:
+            self._rest(debt_s)
+        if frames and self._on_frames:
+            self._on_frames(frames)
+
+    def _rest(self, seconds: float) -> None:
+        self._resting = True
+        self._transport.pause_reading()
+        self._loop.call_later(seconds, self._wake)
+
+    def _wake(self) -> None:
+        self._resting = False
+        try:
+            if self._on_frames:
+                self._take_turn()
+        except Exception:
+            self.abort()  # as asyncio does when the same happens within a read
+            raise
+        if self._resting:
+            return
+        if self.closed.done():
+            self._report_loss()
+        else:
+            self._transport.resume_reading()
+
+    def _report_loss(self) -> None:
+        on_lost, self._on_lost, self._on_frames = self._on_lost, None, None
+        if on_lost:
+            on_lost()
+
+
+async def dial(address: str, reach: Reach) -> Connection:
+    """Connect to an address that `reach.dialable` gave. Raises `OSError`."""
+    host, _, port = address.partition(":")
+    async with asyncio.timeout(limits.CONNECT_S):
+        _transport, connection = await asyncio.get_running_loop().create_connection(
+            lambda: Connection(dialling_context()),
+            host,
+            int(port),
+            family=socket.AF_INET,
+            local_addr=(reach.chosen.host, 0) if reach.chosen else None,
+        )
+    return connection

@@ -1,0 +1,104 @@
+"""Keeps dialling every address of every peer that is wanted, until one of them proves the key."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+
+from lanplay.net import limits
+from lanplay.net.interfaces import Reach
+from lanplay.net.link import handshake
+from lanplay.net.link.connection import Connection, dial
+from lanplay.net.link.greetings import FAILURES, OtherVersion
+from lanplay.net.link.handshake import Credentials, Introduction
+from lanplay.net.tasks import Tasks
+
+Wanted = bytes | None
+"""A table key, or None for any peer of the room."""
+
+
+@dataclass(frozen=True)
+class Target:
+    addresses: list[str]
+    gives_way: bool
+    """The other side is probably dialling too, and one link is enough."""
+
+
+class Dialer:
+    def __init__(
+        self,
+        me: Credentials,
+        reach: Reach,
+        admit: Callable[[Connection, Introduction], Awaitable[bool]],
+        on_other_version: Callable[[OtherVersion], None],
+    ) -> None:
+        self._me = me
+        self._reach = reach
+        self._admit = admit
+        self._on_other_version = on_other_version
+        self._tasks = Tasks()
+        self._lines: dict[tuple[Wanted, str], asyncio.Task[None]] = {}
+        self._winners: dict[Wanted, str] = {}
+        self._won_at_s: dict[Wanted, float] = {}
+
+    def aim(self, targets: Mapping[Wanted, Target]) -> None:
+        """Dial these from now on, and no others."""
+        lines = [(key, address) for key, target in targets.items() for address in target.addresses]
+        # A winner is left to finish: the other side may count on that link already.
+        for line in self._lines.keys() - lines - self._winners.items():
+            self._lines.pop(line).cancel()
+        now = time.monotonic()
+        self._won_at_s = {
+            key: at_s for key, at_s in self._won_at_s.items() if now < at_s + limits.REDIAL_S
+        }
+        for key, address in lines:
+            if (key, address) not in self._lines:
+                # A peer that hangs up at once must not be redialled in a tight loop.
+                wait_s = max(0, self._won_at_s.get(key, -math.inf) + limits.REDIAL_S - now)
+                wait_s += limits.GIVE_WAY_S if targets[key].gives_way else 0
+                self._lines[key, address] = self._tasks.start(self._redial(key, address, wait_s))
+
+    def stop(self) -> None:
+        self._tasks.cancel()
+
+    async def close(self) -> None:
+        await self._tasks.close()
+
+    async def _redial(self, key: Wanted, address: str, wait_s: float) -> None:
+        while True:
+            await asyncio.sleep(wait_s)
+            started_s = time.monotonic()
+            try:
+                if key not in self._winners:
+                    await self._try(key, address)
+            except OtherVersion as problem:
+                self._on_other_version(problem)
+            except FAILURES:
+                pass
+            wait_s = started_s + limits.REDIAL_S - time.monotonic()
+
+    async def _try(self, key: Wanted, address: str) -> None:
+        started_s = time.monotonic()
+        connection = await dial(address, self._reach)
+        linked = False
+        try:
+            async with asyncio.timeout(limits.ANSWER_S):
+                introduction = await handshake.call(connection, self._me, key)
+            if key not in self._winners and self._won_at_s.get(key, -math.inf) < started_s:
+                linked = await self._finish(connection, introduction, key, address)
+        finally:
+            if not linked:
+                connection.close()
+
+    async def _finish(
+        self, connection: Connection, introduction: Introduction, key: Wanted, address: str
+    ) -> bool:
+        self._winners[key] = address
+        try:
+            handshake.commit(connection, self._me, introduction)
+            async with asyncio.timeout(limits.HANDSHAKE_S):
+                return await self._admit(connection, introduction)
+        finally:
+            del self._winners[key]
+            self._won_at_s[key] = time.monotonic()

@@ -1,0 +1,1 @@
+"""When somebody goes: noticing it, voting on it, and coming back."""

@@ -1,0 +1,182 @@
+"""Getting every signed frame to every peer, whichever links work.
+
+An author sends its frame to all its neighbours. They pass it on to those who say that they do not
+hear the author. Whatever still goes missing is found by comparing statuses, once a second.
+"""
+
+import math
+from dataclasses import dataclass
+
+from lanplay.log.state import State
+from lanplay.node.context import Context
+from lanplay.node.peers.links import Neighbour
+from lanplay.wire import limits
+from lanplay.wire.messages import MESSAGES, Served, Status
+
+QUIET_S = 2.5
+"""A link that has missed two beats is routed around, long before it is given up."""
+SERVE_EVERY_S = 0.05
+WATCH_EVERY_S = 0.1
+"""Spectators get plays in batches, so that their number does not weigh on each move."""
+SERVED = MESSAGES.encode(Served())
+
+
+@dataclass(slots=True)
+class Order:
+    """What one neighbour has asked for, and has been given."""
+
+    status: Status | None = None
+    next_s: float = -math.inf
+    agreed: int = 0
+    """The last step at which its digest was ours."""
+    compared: int = 0
+    """How far our log has been shown to it since they differ."""
+    cut_short: bool = False
+    """Its last batch left something out."""
+    fed_at: object = None
+    """Where we stood when we last asked it for more."""
+
+
+class Relay:
+    def __init__(self, context: Context, state: State) -> None:
+        self.deadline_s = math.inf
+        self._context, self._state = context, state
+        self._orders: dict[int, Order] = {}
+        self._told_links: tuple[int, ...] = ()
+        self._doubt_told = False
+
+    def status(self) -> Status:
+        state, log = self._state, self._state.log
+        return Status(
+            log.step,
+            log.digest,
+            tuple(sorted(log.pages[-1].plays)),
+            state.membership.epoch,
+            state.notes.hash,
+            () if self._context.watching else self._heard(),
+            state.final or state.foul is not None,
+        )
+
+    def announce(self) -> None:
+        status = self.status()
+        self._told_links = status.links
+        self._context.links.spread(MESSAGES.encode(status))
+
+    def review_links(self) -> bool:
+        """Whether the links have changed, and so everyone has been sent a status."""
+        links = self._context.links.by_link
+        self._orders = {link: order for link, order in self._orders.items() if link in links}
+        changed = not self._context.watching and self._heard() != self._told_links
+        if changed:
+            self.announce()
+        return changed
+
+    def beat(self) -> None:
+        self._doubt_told = self._state.doubtful = False
+        self.announce()
+
+    def settle(self) -> None:
+        if self._state.doubtful and not self._doubt_told:
+            self._doubt_told = True
+            self.announce()
+        if self.deadline_s <= self._context.now_s:
+            self.serve()
+
+    def reaches(self, peer: int) -> bool:
+        return any(
+            each.peer == peer or (each.seated and each.status and peer in each.status.links)
+            for each in self._context.links
+        )
+
+    def pass_on(self, author: int, frame: bytes, *, own: bool, to_watchers: bool) -> None:
+        if self._context.watching:
+            return
+        send = self._context.post.send
+        for each in self._context.links.by_link.values():
+            if each.watching:
+                if to_watchers:
+                    send(each.link, frame)
+                elif (order := self._orders.get(each.link)) and order.status:
+                    self.deadline_s = min(self.deadline_s, order.next_s)
+            elif each.seated and (own or _depends_on_us(each, author)):
+                send(each.link, frame)
+
+    def hear_status(self, neighbour: Neighbour, status: Status) -> None:
+        neighbour.status = status
+        if not self._context.watching:
+            order = self._orders.setdefault(neighbour.link, Order())
+            order.status = status
+            self.deadline_s = min(self.deadline_s, order.next_s)
+
+    def hear_served(self, neighbour: Neighbour) -> None:
+        """Ask for more, unless the last batch was of no use."""
+        status = self.status()
+        order = self._orders.setdefault(neighbour.link, Order())
+        if order.fed_at != status:
+            order.fed_at = status
+            self._context.links.send(neighbour, status)
+
+    def serve(self, *, at_once: bool = False) -> None:
+        now_s, self.deadline_s = self._context.now_s, math.inf
+        for neighbour in self._context.links:
+            order = self._orders.get(neighbour.link)
+            if order is None or order.status is None:
+                continue
+            if now_s < order.next_s and not at_once:
+                self.deadline_s = min(self.deadline_s, order.next_s)
+            elif frames := self._lacking(neighbour, order, order.status):
+                # A status is always a little behind a brisk game. Were each answered with a call
+                # for the next, every play would be sent twice.
+                calls_for_more = order.cut_short or neighbour.watching
+                self._context.post.send(neighbour.link, *frames, *[SERVED] * calls_for_more)
+                order.status = None
+                order.next_s = now_s + (WATCH_EVERY_S if neighbour.watching else SERVE_EVERY_S)
+            elif not neighbour.watching:
+                order.status = None
+
+    def _heard(self) -> tuple[int, ...]:
+        quiet_s = self._context.now_s - QUIET_S
+        links = self._context.links.by_link.values()
+        return tuple(sorted(n.peer for n in links if n.peer is not None and n.heard_s > quiet_s))
+
+    def _lacking(self, neighbour: Neighbour, order: Order, status: Status) -> list[bytes]:
+        state = self._state
+        decrees = state.membership.decrees
+        frames = decrees[status.epoch : status.epoch + limits.CATCH_UP_DECREES]
+        order.cut_short = status.epoch + len(frames) < len(decrees)
+        if order.cut_short:
+            return frames
+        if status.epoch <= len(decrees) and status.notes != state.notes.hash:
+            frames += state.notes.frames()
+        pages = state.log.pages
+        if status.step < len(pages) and pages[status.step].digest == status.digest:
+            order.agreed = status.step
+            order.cut_short = self._add_plays(frames, status.step, status.spoken) < len(pages)
+        elif status.step < len(pages) and status.epoch == len(decrees):
+            # Somebody told two stories. It finds the pair among our plays since we last agreed.
+            spoke = (n for n in reversed(range(len(pages))) if neighbour.peer in pages[n].plays)
+            start = max(order.agreed, order.compared, next(spoke, 0))
+            order.compared = self._add_plays(frames, start, ()) % len(pages)
+            order.cut_short = True
+        elif frames:
+            order.cut_short = True  # with these decrees, its log may come to fit ours
+        if state.foul:
+            frames += state.foul.evidence
+        return frames
+
+    def _add_plays(self, frames: list[bytes], start: int, spoken: tuple[int, ...]) -> int:
+        """Up to a batch of them; returns the step at which to go on."""
+        pages, size = self._state.log.pages, 0
+        for step in range(start, len(pages)):
+            if size >= limits.CATCH_UP_BYTES:
+                return step
+            for peer, sworn in pages[step].plays.items():
+                if step > start or peer not in spoken:
+                    frames.append(sworn.frame)
+                    size += len(sworn.frame)
+        return len(pages)
+
+
+def _depends_on_us(neighbour: Neighbour, author: int) -> bool:
+    status = neighbour.status
+    return status is not None and author not in status.links and author != neighbour.peer

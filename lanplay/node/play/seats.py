@@ -1,0 +1,129 @@
+"""The seats that this process plays: its player's, and its bots'."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+
+from lanplay.engine import Game, Move, RulesError, Seat
+from lanplay.engine.dealer import Question
+from lanplay.engine.moves import Menu
+from lanplay.engine.setup import find_bot
+from lanplay.log.chain import Log
+from lanplay.log.roster import Roster
+from lanplay.node.context import Context
+from lanplay.node.news import Asked, Notice
+from lanplay.text import Message, Problem
+
+TIMER_BOT = "plain"
+
+
+class LocalSeats:
+    def __init__(self, context: Context, roster: Roster, me: int) -> None:
+        self.you = Seat(roster.names[me])
+        self.autopilot = context.profile.auto
+        self._context, self._roster, self._me = context, roster, me
+        self._rng = Random(context.seed.derive("whim", context.boots.to_bytes(8)))
+        self._log: Log | None = None
+        self._questions: list[Question] = []
+        self._unanswered: list[Question] = []
+        self._answers: dict[Seat, Move] = {}
+        self._menu: Menu | None = None
+        """While the player is being asked."""
+        self._since_s = context.now_s
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self._menu.moves if self._menu else ()
+
+    @property
+    def deadline_s(self) -> float:
+        return min(map(self._due_s, self._unanswered)) if self._unanswered else math.inf
+
+    def follow(self, log: Log) -> None:
+        """Take up the awaited step. A question that a departure put off still stands."""
+        is_speaker = self._me in log.missing
+        if not (is_speaker or self._questions):
+            return
+        self._log = log
+        asked = log.awaited.questions if log.awaited and is_speaker else ()
+        mine = [each for each in asked if self._roster.chairs[each.seat].peer == self._me]
+        if mine != self._questions:
+            self._questions, self._unanswered, self._answers = mine, list(mine), {}
+            self._menu, self._since_s = None, self._context.now_s
+
+    def ask(self) -> None:
+        for question in self._unanswered:
+            if question.seat == self.you and not self.autopilot and not self._menu:
+                self._menu = self._menu_for(question)
+                self._context.post.tell(Asked(self._menu.moves))
+
+    def answer(self, move: object) -> None:
+        if self._menu is None:
+            raise Problem("It is not your move: wait until you are asked.")
+        self._note(self.you, self._menu.pick(move, self._rng))
+        self._menu = None
+
+    def hand_to(self, bot: str | None) -> None:
+        if bot is not None:
+            find_bot(self._context.rules, bot)
+            self._menu = None
+        elif self.autopilot:
+            self._since_s = self._context.now_s
+        self.autopilot = bot
+
+    def wake(self) -> None:
+        self._since_s = self._context.now_s
+
+    def move_bots(self, but_for: Seat | None = None) -> bool:
+        """Whether any was due. Raises `RulesError` for a bot at fault."""
+        due = [each for each in self._unanswered if self._due_s(each) <= self._context.now_s]
+        due = [question for question in due if question.seat != but_for]
+        for question in due:
+            if not self._bot_of(question.seat):
+                self._menu = None
+                self._context.post.tell(Notice(Message("Time is up: a move was made for you.")))
+            self._note(question.seat, self._think(question))
+        return bool(due)
+
+    def take_moves(self) -> list[Move] | None:
+        """Every seat's move, once all have chosen."""
+        if not self._questions or self._unanswered:
+            return None
+        moves = [self._answers[question.seat] for question in self._questions]
+        self._questions, self._answers = [], {}
+        return moves
+
+    def _note(self, seat: Seat, move: Move) -> None:
+        self._answers[seat] = move
+        self._unanswered = [question for question in self._unanswered if question.seat != seat]
+
+    def _bot_of(self, seat: Seat) -> str | None:
+        return self.autopilot if seat == self.you else self._roster.chairs[seat].bot
+
+    def _due_s(self, question: Question) -> float:
+        if self._bot_of(question.seat):
+            return self._since_s + self._context.profile.bot_pause_s
+        return self._since_s + (self._roster.setup.turn_s or math.inf)
+
+    def _menu_for(self, question: Question) -> Menu:
+        assert self._log and self._log.table and self._log.game
+        with blaming(self._context.rules):
+            return Menu(self._log.table.view(self._log.game, question.seat), question.moves)
+
+    def _think(self, question: Question) -> Move:
+        assert self._log and self._log.table and self._log.game
+        rules = self._context.rules
+        bot = find_bot(rules, self._bot_of(question.seat) or TIMER_BOT)
+        view, menu = self._log.table.view(self._log.game, question.seat), self._menu_for(question)
+        with blaming(rules):
+            return menu.pick(bot(view, menu.moves, self._rng), self._rng)
+
+
+@contextmanager
+def blaming(rules: type[Game]) -> Iterator[None]:
+    """Around a game's own code, which can raise anything."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise RulesError(rules.name, error) from error

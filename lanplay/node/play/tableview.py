@@ -1,0 +1,93 @@
+"""A sitting, as a screen or a list of tables shows it."""
+
+from lanplay.engine import Seat
+from lanplay.log.membership import is_majority
+from lanplay.node.play.sitting import Sitting
+from lanplay.node.views import Act, Fairness, Player, Presence, TableView, Waiting
+from lanplay.text.names import harmless
+from lanplay.wire.messages import Listing, Stage
+
+
+def table_view(sitting: Sitting) -> TableView:
+    state, roster = sitting.state, sitting.roster
+    seats = sitting.speaker.seats if sitting.speaker else None
+    log, dealer = state.log, state.log.dealer
+    you = seats.you if seats else None
+    is_over = state.final or state.foul is not None
+    can_vote = sitting.me in state.voters and not is_over
+    overdue = sitting.patience.overdue() if can_vote else []
+    return TableView(
+        room=roster.room,
+        setup=roster.setup,
+        rules=sitting.context.rules,
+        players=[_player(sitting, seat, is_over) for seat in _seats(sitting)],
+        you=you,
+        board=log.table.view(log.game, you) if log.table and log.game else None,
+        events=sitting.narrator.events,
+        moves=seats.moves if seats and not is_over else (),
+        waiting=None if is_over else _waiting(sitting),
+        overdue=[roster.names[peer] for peer in overdue if peer not in sitting.patience.wish],
+        dropping=[roster.names[peer] for peer in overdue if peer in sitting.patience.wish],
+        majority=is_majority(state.voters - sitting.patience.away, state.voters),
+        autopilot=seats.autopilot if seats else None,
+        fairness=Fairness(
+            peers=len(log.circle.active),
+            throws=dealer.rolls,
+            shuffles=dealer.decks.shuffles if dealer.has_cards else 0,
+            steps=log.step,
+            digest=log.digest.hex(),
+        ),
+        watchers=sitting.context.links.watchers,
+        outcome=log.outcome if state.final and not state.foul else None,
+        cheat=state.cheat,
+        rematch=state.invitation,
+    )
+
+
+def table_listing(sitting: Sitting) -> Listing:
+    state, seats = sitting.state, _seats(sitting)
+    stage = Stage.OVER if state.final or state.foul else Stage.PLAYING
+    try:
+        progress = harmless(state.log.game.progress())[:60] if state.log.game else ""
+    except Exception:  # a game's own code must not let a passer-by stop the table
+        progress = ""
+    roster = sitting.roster
+    return Listing(roster.room, roster.setup, seats, len(seats), int(stage), progress, ())
+
+
+def _seats(sitting: Sitting) -> tuple[Seat, ...]:
+    table = sitting.state.log.table
+    return table.seats if table else tuple(sitting.roster.chairs)
+
+
+def _player(sitting: Sitting, seat: Seat, is_over: bool) -> Player:
+    chair, log = sitting.roster.chairs[seat], sitting.state.log
+    if chair.peer in log.circle.departed:
+        presence = Presence.LEFT
+    elif log.table and seat not in log.table.playing:
+        presence = Presence.OUT
+    elif chair.peer in sitting.patience.away and not is_over:
+        presence = Presence.AWAY
+    else:
+        presence = Presence.HERE
+    identity = sitting.roster.charter.members[chair.peer].identity
+    ends_s = None if is_over else sitting.patience.ends_s(chair.peer)
+    return Player(seat, chair.bot, identity, presence, ends_s)
+
+
+def _waiting(sitting: Sitting) -> Waiting:
+    state, roster, since_s = sitting.state, sitting.roster, sitting.patience.step_since_s
+    log, away = state.log, [roster.names[peer] for peer in sorted(sitting.patience.away)]
+    if sitting.speaker and not sitting.speaker.resync.open:
+        return Waiting(Act.SYNC, away, since_s, None)
+    if state.frozen:
+        return Waiting(Act.VOTE, away, since_s, None)
+    if log.awaited is None:
+        return Waiting(Act.CLOSE, away, since_s, None)
+    missing = log.missing
+    asked = [q.seat for q in log.awaited.questions if roster.chairs[q.seat].peer in missing]
+    if not asked:
+        act = Act.CARDS if log.awaited.act is Act.MOVE else log.awaited.act
+        return Waiting(act, [roster.names[peer] for peer in missing], since_s, None)
+    turn_ends_s = since_s + roster.setup.turn_s if roster.setup.turn_s else None
+    return Waiting(Act.MOVE, asked, since_s, turn_ends_s)

@@ -1,0 +1,144 @@
+"""The waiting room, from the side of whoever opened it. Its say ends with the charter."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from lanplay.engine.setup import bots_of, check_seats, find_bot, most_seats
+from lanplay.log.roster import is_enrolled, sign_charter
+from lanplay.node.commands import AddBot, Command, Leave, Remove, Say, Start
+from lanplay.node.context import Context
+from lanplay.node.news import Departed
+from lanplay.node.peers.addresses import as_seen_from
+from lanplay.node.peers.links import Neighbour
+from lanplay.node.room.waiting import PING, WaitingRoom
+from lanplay.text import Problem
+from lanplay.text.names import fold, harmless, unique_name
+from lanplay.wire import Malformed, messages
+from lanplay.wire.charter import Chair, Charter, Member, Setup
+from lanplay.wire.messages import MESSAGES, Knock, Reason, Room
+
+
+@dataclass
+class Place:
+    """A seat in the waiting room: a member's own, or one of the opener's bots."""
+
+    name: str
+    member: Member | None = None
+    addresses: tuple[str, ...] = ()
+    bot: str = ""
+
+
+class Opener(WaitingRoom):
+    def __init__(
+        self,
+        context: Context,
+        setup: Setup,
+        member: Member,
+        bots: Sequence[str],
+        banned: Collection[bytes],
+    ) -> None:
+        super().__init__(context)
+        self._setup, self._member = setup, member
+        self._most = setup.seats or most_seats(context.rules, setup.options)
+        self._banned = set(banned) - {member.identity}
+        self._places = [Place(member.name, member)]
+        self._go = False
+        for bot in bots:
+            self._add_bot(bot)
+
+    def hear(self, neighbour: Neighbour, message: messages.Message, frame: bytes) -> None:
+        match message:
+            case Knock() if not (neighbour.seated or neighbour.watching):
+                self._admit(neighbour, message)
+            case _:
+                super().hear(neighbour, message, frame)
+
+    def review_links(self) -> None:
+        linked = {neighbour.key for neighbour in self.context.links} | {self._member.key}
+        self._places = [p for p in self._places if p.member is None or p.member.key in linked]
+
+    def command(self, command: Command) -> None:
+        match command:
+            case Start():
+                check_seats(self.context.rules, self._setup.options, len(self._places))
+                self._go = True
+            case AddBot(bot):
+                self._add_bot(bot)
+            case Remove(name):
+                self._remove(name)
+            case Leave():
+                for neighbour in self.context.links:
+                    self.context.links.refuse(neighbour, Reason.CLOSED)
+                self.context.fail(Departed("You have closed the table."))
+            case Say():
+                self.settle()
+                super().command(command)
+            case _:
+                super().command(command)
+
+    def beat(self) -> None:
+        self.context.links.spread(PING)
+
+    def settle(self) -> None:
+        room = self._room()
+        if room != self.room:
+            self.context.links.spread(MESSAGES.encode(room))
+            self.show(room)
+        enough = len(self._places) >= self.context.rules.players[0]
+        if (self._go and enough) or len(self._places) == self._setup.seats:
+            charter = Charter(room.setup, room.members, room.chairs)
+            self.chartered = sign_charter(charter, self.context.signer)
+        self._go = False
+
+    def _room(self) -> Room:
+        self._places[0].addresses = self.context.addresses
+        people = [place for place in self._places if place.member]
+        chairs = [Chair(p.name, people.index(p) if p.member else 0, p.bot) for p in self._places]
+        return Room(
+            self._setup,
+            tuple(place.member for place in people if place.member),
+            tuple(chairs),
+            tuple(place.addresses for place in people),
+            self.context.links.watchers,
+        )
+
+    def _admit(self, neighbour: Neighbour, knock: Knock) -> None:
+        member, links = knock.member, self.context.links
+        if member.key != neighbour.key or not is_enrolled(self.context.room, member):
+            raise Malformed("a knock in another's name")
+        if self._banned & {member.identity, member.key}:
+            links.refuse(neighbour, Reason.REMOVED)
+        elif knock.fingerprint != self._setup.fingerprint:
+            links.refuse(neighbour, Reason.OTHER_RULES)
+        elif any(place.member and place.member.key == member.key for place in self._places):
+            neighbour.seated = True
+            links.send(neighbour, self._room())
+        elif len(self._places) >= self._most:
+            links.refuse(neighbour, Reason.FULL)
+        else:
+            neighbour.seated = True
+            addresses = as_seen_from(neighbour.host, knock.addresses)
+            self._places.append(Place(self._unique(member.name), member, addresses))
+
+    def _add_bot(self, typed: str) -> None:
+        rules = self.context.rules
+        find_bot(rules, typed)
+        if len(self._places) >= self._most:
+            raise Problem("The table has only {most} seats.", most=self._most)
+        kind = next(name for name in bots_of(rules) if fold(name) == fold(typed))
+        self._places.append(Place(self._unique("bot"), bot=kind))
+
+    def _remove(self, name: str) -> None:
+        others = self._places[1:]
+        place = next((p for p in others if p.name.casefold() == name.casefold()), None)
+        if place is None:
+            raise Problem("Nobody else here is called {name}.", name=harmless(name)[:40])
+        self._places.remove(place)
+        if place.member:
+            # Peers on one machine may share the opener's identity, and must stay welcome.
+            self._banned |= {place.member.key, place.member.identity} - {self._member.identity}
+            if neighbour := self.context.links.to(place.member.key):
+                self.context.links.refuse(neighbour, Reason.REMOVED)
+
+    def _unique(self, name: str) -> str:
+        return unique_name(name, (place.name for place in self._places))

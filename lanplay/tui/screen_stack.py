@@ -1,0 +1,228 @@
+"""The page that is up, the dialogs over it, and the keys on their way to them."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from lanplay.text import Problem, _
+from lanplay.tui.draw.frame import Cap, frame, inner_width, key_bar, with_dialog
+from lanplay.tui.draw.lines import Lines, Size, tall, wrap
+from lanplay.tui.pages.dialogs import Menu
+from lanplay.tui.pages.page import Action, Cancelled, Key, Page
+
+if TYPE_CHECKING:
+    from lanplay.tui.evening import Evening
+
+T = TypeVar("T")
+
+MOST_KEYS_AHEAD = 1024
+# The unshifted number row of French and Belgian keyboards.
+_AZERTY = {"&": "1", "é": "2", '"': "3", "'": "4", "(": "5", "-": "6", "§": "6", "è": "7"}
+
+
+class Front(Protocol):
+    async def run(self, evening: Evening) -> None:
+        """Show the evening's stage until cancelled, or until the terminal is gone."""
+
+    async def drawn(self) -> None:
+        """Returns once the first screen is up."""
+
+    def redraw(self) -> None: ...
+
+    def announce(self, sentence: str) -> None:
+        """Something has happened that a screen shows by itself, and a reader must be told."""
+
+    def ring(self) -> None: ...
+
+
+class ScreenStack:
+    def __init__(self, front: Front) -> None:
+        self.front = front
+        self.stopped = asyncio.Event()
+        self.fault: BaseException | None = None
+        self.page: Page[Any] = Page()
+        self.dialogs: list[Page[Any]] = []
+        self.notice = ""
+        """Shown until the next key."""
+        self._keys: deque[str] = deque(maxlen=MOST_KEYS_AHEAD)
+        self._holds = 0
+        self._is_due = False
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    @property
+    def top(self) -> Page[Any]:
+        return self.dialogs[-1] if self.dialogs else self.page
+
+    @property
+    def is_settled(self) -> bool:
+        """False between the end of one page and the start of the next."""
+        return not self._holds and self.top.answer is not None and not self.top.answer.done()
+
+    @contextmanager
+    def holding_keys(self) -> Iterator[None]:
+        """For a moment's work, after which the keys will mean something else."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._release_keys()
+
+    async def show(self, page: Page[T]) -> T:
+        """Put a page up until it finishes. It stays in sight until the next replaces it."""
+        page.answer = asyncio.get_running_loop().create_future()
+        self.page = page
+        self.changed()
+        return await page.answer
+
+    async def ask(self, dialog: Page[T]) -> T:
+        dialog.answer = asyncio.get_running_loop().create_future()
+        self.dialogs.append(dialog)
+        try:
+            self.changed()
+            return await dialog.answer
+        finally:
+            self.dialogs.remove(dialog)
+            self.changed()
+
+    def catch_up(self) -> None:
+        """Views are live, so no page may be drawn or given a key before it has seen the news."""
+        for page in (self.page, *self.dialogs):
+            page.refresh()
+
+    def changed(self) -> None:
+        self._is_due = False
+        self.catch_up()
+        if self._keys:
+            asyncio.get_running_loop().call_soon(self._next_key)
+        self.front.redraw()
+
+    def changed_soon(self) -> None:
+        """For news, which arrives in bursts, and in the middle of the command that caused it."""
+        if not self._is_due:
+            self._is_due = True
+            asyncio.get_running_loop().call_soon(self.changed)
+
+    def tell(self, notice: object) -> None:
+        self.notice = str(notice)
+        self.front.announce(self.notice)
+        self.front.redraw()
+
+    def press(self, key: str) -> None:
+        """Keys typed ahead wait for the page that they were meant for."""
+        self._keys.append(key)
+        if len(self._keys) == 1:
+            asyncio.get_running_loop().call_soon(self._next_key)
+
+    def act(self, action: Action) -> None:
+        self.notice = ""
+        try:
+            result = action()
+        except Problem as problem:
+            self.tell(problem)
+        else:
+            if asyncio.iscoroutine(result):
+                self.spawn(result)
+                # It may put up a question, and the next key may be meant for that.
+                self._holds += 1
+                asyncio.get_running_loop().call_soon(self._release_keys)
+        self.changed()
+
+    def interrupt(self) -> None:
+        """Ctrl-C: the page may have a question about it. A second one does not wait for that."""
+        asking = any(isinstance(dialog, Menu) and dialog.last_word for dialog in self.dialogs)
+        action = None if asking else self.page.interrupt()
+        self._keys.clear()
+        if action is None:
+            self.stop()
+        else:
+            self.act(action)
+
+    def stop(self, fault: BaseException | None = None) -> None:
+        """End the evening, with the fault that did it if there was one."""
+        self.fault = self.fault or fault
+        self.stopped.set()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
+        task = asyncio.get_running_loop().create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def draw(self, size: Size) -> Lines:
+        self.catch_up()
+        size = Size(max(size.width, 1), max(size.height, 1))
+        caps = self._caps()
+        rows = self._framed(caps, size)
+        # Only once a text is laid out does its page know whether it scrolls.
+        return rows if self._caps() == caps else self._framed(self._caps(), size)
+
+    def _caps(self) -> list[Cap]:
+        return [key.shown() for key in self.top.bindings() if key.label]
+
+    def _framed(self, caps: list[Cap], size: Size) -> Lines:
+        width = inner_width(size)
+        top, body = self.top, self.page.body
+        status = wrap(self.notice, width, "bad strong")[:3] if self.notice else []
+        status += self.page.status(width)
+        if self.dialogs and top.inline:
+            status += top.body(Size(width, 1))
+        elif self.dialogs:
+            body = self._body_under_dialog
+            status = status[-1:] if size.height < 16 and not self.notice else status
+        more = Key("tab", self._more, _("more")).shown()
+        bar = key_bar(caps, more, Size(width, size.height))
+        if size.height >= 20 and not (self.dialogs and top.inline):
+            bar = tall(bar, max(len(bar), 2))  # so that the board does not jump as keys come and go
+        return frame(self.page.heading(width), body, status, bar, size)
+
+    def wakes_in_s(self) -> float | None:
+        delays = (page.wakes_in_s() for page in (self.page, *self.dialogs))
+        return min((delay for delay in delays if delay is not None), default=None)
+
+    def _body_under_dialog(self, size: Size) -> Lines:
+        return with_dialog(self.page.body(size), self.top.body, size, fade=self.page.fades)
+
+    def _release_keys(self) -> None:
+        self._holds -= 1
+        self.changed_soon()
+
+    def _next_key(self) -> None:
+        self.catch_up()
+        if self._keys and self.is_settled:
+            self.act(self._action_for(self._keys.popleft()))
+
+    def _action_for(self, pressed: str) -> Action:
+        top = self.top
+        actions = {key.name: key.action for key in top.bindings()}
+        if len(pressed) == 1 and not top.takes_text:
+            pressed = _AZERTY.get(pressed, pressed.lower())
+        if pressed not in actions and pressed in ("tab", "enter") and not self.dialogs:
+            return self._more
+        return actions.get(pressed) or partial(top.unbound, pressed)
+
+    async def _more(self) -> None:
+        """Every key as a menu, so that arrows and Enter are enough."""
+        keys = [key for key in self.page.bindings() if key.label and len(key.name) == 1]
+        keys = [key for key in keys if key.shown().cap == key.name]
+        if keys:
+            items = [(key.label, key.name) for key in keys]
+            menu = Menu(_("What would you like to do?"), items, hotkeys=[key.name for key in keys])
+            page = self.page
+            menu.relevant = lambda: self.page is page
+            if (name := await self.ask(menu)) is not None:
+                self._keys.appendleft(name)
+
+    def _reap(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        fault = None if task.cancelled() else task.exception()
+        if isinstance(fault, Problem):
+            self.tell(fault)
+        elif fault is not None and not isinstance(fault, Cancelled):
+            self.stop(fault)
+        else:
+            self.changed()
