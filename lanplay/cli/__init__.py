@@ -1,4 +1,4 @@
-"""The command line. A command is a module with `add_arguments(parser)` and `run(args) -> int`."""
+"""The command line: it reads the words typed, and hands over to one of `commands/`."""
 
 from lanplay.cli.dispatch import main
 

@@ -85,7 +85,7 @@ def _run(words: list[str]) -> int:
     command, rest = _split(words)
     if command == "help":
         command, rest = _split([*rest, "--help"])
-    module = importlib.import_module(f"lanplay.cli.{command or 'lobby'}")
+    module = importlib.import_module(f"lanplay.cli.commands.{command or 'lobby'}")
     parser = _parser(command)
     module.add_arguments(parser)
     args = parser.parse_args(rest)

@@ -11,7 +11,7 @@ import pytest
 from lanplay import Game, Option, Outcome, Problem, check
 from lanplay.author import hooks, rehearsal, twins, watchdog
 from lanplay.author.trials import trial_for
-from lanplay.cli.orders import read_order
+from lanplay.cli.jsonl.orders import read_order
 from lanplay.games.catalogue import find_game
 from lanplay.node import commands
 from tests.author.faulty_games import PLANTED, NeverAwaits, RemembersToMix, Sound

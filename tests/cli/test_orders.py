@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lanplay.cli.orders import LINE_BYTES, NESTING, LineReader, read_order
+from lanplay.cli.jsonl.orders import LINE_BYTES, NESTING, LineReader, read_order
 from lanplay.node import commands
 from lanplay.text import Problem
 

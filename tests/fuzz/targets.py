@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from lanplay.cli import orders
+from lanplay.cli.jsonl import orders
 from lanplay.log.playback import Playback
 from lanplay.log.record import read_record, seal
 from lanplay.net.discovery import announcements

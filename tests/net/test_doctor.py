@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from lanplay import system
-from lanplay.cli import doctor
+from lanplay.cli.commands import doctor
 from lanplay.net import limits
 from lanplay.net.discovery import trouble
 from lanplay.net.discovery.beacon import Sighting

@@ -2,7 +2,8 @@
 
 import argparse
 
-from lanplay.cli import finding, flags, piped, screen
+from lanplay.cli import finding, flags, screen
+from lanplay.cli.jsonl import piped
 from lanplay.cli.usage import whole_number
 from lanplay.net.session import Session
 from lanplay.store.home import Home

@@ -2,7 +2,8 @@
 
 import argparse
 
-from lanplay.cli import flags, opening, piped, screen
+from lanplay.cli import flags, opening, screen
+from lanplay.cli.jsonl import piped
 from lanplay.cli.usage import Usage, whole_number, whole_seconds
 from lanplay.engine.game import MOST_SEATS
 from lanplay.net.link.code import new_code

@@ -2,7 +2,8 @@
 
 import argparse
 
-from lanplay.cli import flags, opening, piped, screen
+from lanplay.cli import flags, opening, screen
+from lanplay.cli.jsonl import piped
 from lanplay.engine.setup import most_seats
 from lanplay.net.session import Session
 from lanplay.store.home import Home

@@ -5,7 +5,8 @@ import re
 import time
 from dataclasses import dataclass
 
-from lanplay.cli import flags, output, piped, screen
+from lanplay.cli import flags, output, screen
+from lanplay.cli.jsonl import piped
 from lanplay.games.catalogue import game_for
 from lanplay.net.session import Session
 from lanplay.node import Unfinished, peek_journal

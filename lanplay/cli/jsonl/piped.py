@@ -8,8 +8,9 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Se
 from typing import BinaryIO
 
 from lanplay import system
-from lanplay.cli import events, flags, output
-from lanplay.cli.orders import LineReader, read_order
+from lanplay.cli import flags, output
+from lanplay.cli.jsonl import events
+from lanplay.cli.jsonl.orders import LineReader, read_order
 from lanplay.engine import Event, Game
 from lanplay.net.session import Session
 from lanplay.node import Profile, commands, news

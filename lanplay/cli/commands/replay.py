@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from lanplay.cli import events, flags, output, reading, screen
+from lanplay.cli import flags, output, reading, screen
+from lanplay.cli.jsonl import events
 from lanplay.log.playback import Playback
 from lanplay.tui import plans
 

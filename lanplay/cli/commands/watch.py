@@ -2,7 +2,8 @@
 
 import argparse
 
-from lanplay.cli import finding, flags, piped, screen
+from lanplay.cli import finding, flags, screen
+from lanplay.cli.jsonl import piped
 from lanplay.net.session import Session
 from lanplay.node import Profile
 from lanplay.store.home import Home
