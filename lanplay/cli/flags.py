@@ -129,6 +129,6 @@ def given_code() -> str | None:
     typed = os.environ.get("LANPLAY_CODE", "")
     if not typed.strip():
         return None
-    from lanplay.net.link.code import read_code
+    from lanplay.app.codes import read_code
 
     return read_code(typed)

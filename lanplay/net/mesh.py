@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable
 
+from lanplay.app.codes import CodeTrouble
 from lanplay.net import limits
 from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role
 from lanplay.net.discovery.beacon import Beacon, Sighting, addresses_of, host_by_host
@@ -16,7 +17,7 @@ from lanplay.net.link.code_throttle import CodeThrottle
 from lanplay.net.link.connection import Connection
 from lanplay.net.link.dialer import Dialer, Target, Wanted
 from lanplay.net.link.greetings import Greeting, Hello, OtherVersion, Probe, say
-from lanplay.net.link.handshake import CodeTrouble, Introduction, Side
+from lanplay.net.link.handshake import Introduction, Side
 from lanplay.net.link.listener import Listener
 from lanplay.net.tasks import Tasks
 from lanplay.node import Node

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
+from lanplay.app.codes import CODE_WORDS, WORDS, new_code, read_code
 from lanplay.net import limits
 from lanplay.net.discovery.probes import probe
 from lanplay.net.link import handshake
-from lanplay.net.link.code import CODE_WORDS, WORDS, new_code, read_code
 from lanplay.net.link.code_throttle import CodeThrottle
 from lanplay.net.link.greetings import GREETINGS, Confirmation, Share, expect, say
 from lanplay.net.link.handshake import CodeExchange

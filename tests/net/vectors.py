@@ -8,8 +8,8 @@ from pathlib import Path
 
 from spake2.parameters.ed25519 import ParamsEd25519
 
+from lanplay.app.codes import WORDS
 from lanplay.net.discovery.announcements import Announcement, Role, question, response
-from lanplay.net.link.code import WORDS
 from lanplay.net.link.greetings import GREETINGS, Decline, Hello, Probe, Why, version_frame
 from lanplay.net.link.handshake import CodeExchange, Meeting, Side
 from lanplay.wire.charter import Setting, Setup

@@ -2,11 +2,11 @@
 
 import argparse
 
+from lanplay.app.codes import new_code
 from lanplay.cli import flags, opening, screen
 from lanplay.cli.jsonl import piped
 from lanplay.cli.usage import Usage, whole_number, whole_seconds
 from lanplay.engine.game import MOST_SEATS
-from lanplay.net.link.code import new_code
 from lanplay.net.session import Session
 from lanplay.store.home import Home
 from lanplay.text import _

@@ -5,10 +5,11 @@ import os
 import time
 from collections.abc import Callable
 
+from lanplay.app.ports import Found
 from lanplay.net import limits
 from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role
 from lanplay.net.discovery.beacon import Beacon, Sighting
-from lanplay.net.discovery.found import Found, told_apart
+from lanplay.net.discovery.found import told_apart
 from lanplay.net.discovery.leads import Lead
 from lanplay.net.discovery.probes import found_at, made_harmless, probe_any
 from lanplay.net.discovery.search import search

@@ -2,25 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from lanplay.app.ports import Found
 from lanplay.text import Problem
 from lanplay.text.names import fold, harmless
-from lanplay.wire.messages import Listing, Stage
+from lanplay.wire.messages import Stage
 
 _NAMED_IN_A_SENTENCE = 20
-
-
-@dataclass(frozen=True)
-class Found:
-    listing: Listing
-    address: str
-    """`HOST:PORT` of a peer that answered."""
-    addresses: tuple[str, ...]
-    """Where a newcomer must knock."""
-    label: str
-    """The table's name, with more if another table has that name too."""
-    watch_addresses: tuple[str, ...] = ()
 
 
 def told_apart(tables: Sequence[Found]) -> list[Found]:

@@ -4,8 +4,8 @@ import asyncio
 import dataclasses
 from collections.abc import Sequence
 
+from lanplay.app.ports import Found
 from lanplay.net import limits
-from lanplay.net.discovery.found import Found
 from lanplay.net.interfaces import Reach
 from lanplay.net.link.connection import dial
 from lanplay.net.link.greetings import FAILURES, OtherVersion, Probe, exchange_versions, expect

@@ -7,8 +7,9 @@ import socket
 import time
 from typing import TYPE_CHECKING
 
+from lanplay.app.ports import Found
 from lanplay.net import limits
-from lanplay.net.discovery.found import Found, choose, enumerated
+from lanplay.net.discovery.found import choose, enumerated
 from lanplay.net.discovery.leads import Lead
 from lanplay.net.discovery.probes import found_at, probe
 from lanplay.net.discovery.trouble import LOCAL_NETWORK

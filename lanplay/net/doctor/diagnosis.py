@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from lanplay import system
+from lanplay.app.ports import Found
 from lanplay.net import limits
 from lanplay.net.discovery.announcements import EVERY_SERVICE
 from lanplay.net.discovery.beacon import Beacon
 from lanplay.net.discovery.finder import Finder, find_table
-from lanplay.net.discovery.found import Found
 from lanplay.net.discovery.leads import Lead
 from lanplay.net.discovery.search import read_address
 from lanplay.net.doctor import remedies

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
+from lanplay.app.codes import CodeTrouble
 from lanplay.net.link.code_throttle import CodeThrottle
 from lanplay.net.link.connection import Connection
 from lanplay.net.link.greetings import (
@@ -29,7 +30,6 @@ from lanplay.net.link.greetings import (
     say,
     version_frame,
 )
-from lanplay.text import Problem
 from lanplay.wire import Malformed
 from lanplay.wire.keys import Signer, is_signed
 
@@ -43,10 +43,6 @@ class Side(Enum):
     @property
     def other(self) -> "Side":
         return Side.LISTENER if self is Side.DIALER else Side.DIALER
-
-
-class CodeTrouble(Problem):
-    """The two sides do not have the same code. It is worded for the newcomer."""
 
 
 @dataclass(frozen=True)

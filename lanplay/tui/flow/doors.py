@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from lanplay.app.codes import new_code, read_code
 from lanplay.engine import Game
 from lanplay.games.catalogue import game_for
-from lanplay.net.link.code import new_code, read_code
 from lanplay.net.session import Session, unfinished
 from lanplay.node import Profile
 from lanplay.text import Problem, _

@@ -179,7 +179,7 @@ async def new_table(evening: Evening, *, alone: bool, first: type[Game] | None =
 
 
 def _is_wrong_code(failure: Problem | None) -> bool:
-    from lanplay.net.link.handshake import CodeTrouble  # a game alone has no use for TLS
+    from lanplay.app.codes import CodeTrouble  # a game alone has no use for TLS
 
     return isinstance(failure, CodeTrouble)
 

@@ -25,6 +25,10 @@ _TYPED_CHARS = 200
 _CODE = re.compile(f"({'|'.join(WORDS)})" * CODE_WORDS)
 
 
+class CodeTrouble(Problem):
+    """The two sides do not have the same code. It is worded for the newcomer."""
+
+
 def new_code() -> str:
     return "-".join(secrets.choice(WORDS) for _ in range(CODE_WORDS))
 

@@ -1,0 +1,148 @@
+"""What the app needs from the world. `local/` provides it on a computer, `memory.py` in tests.
+
+Whatever fails in a way that a player can put right raises `Problem`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from lanplay.engine import Game
+    from lanplay.engine.coach import Progress
+    from lanplay.node import Node
+    from lanplay.node.news import Failed, Notice
+    from lanplay.node.outbox import Outbox
+    from lanplay.text import Message
+    from lanplay.wire.keys import Signer
+    from lanplay.wire.messages import Listing
+
+T = TypeVar("T")
+
+
+class OpenJournal(Protocol):
+    """One seat's journal, which nobody else may write while it is open."""
+
+    def append(self, entries: Sequence[bytes], durable: bool) -> Awaitable[None] | None:
+        """Store all of the entries or none. Durable ones must survive a power cut.
+
+        If that takes time, return what to await: nothing is sent or appended until it is done.
+        """
+
+    def close(self) -> None:
+        """Let go of the seat, so that it can be resumed."""
+
+    def finish(self, kept: bool) -> None:
+        """Close it for good. It may be deleted only if a record of the game was `kept`."""
+
+
+@dataclass(frozen=True)
+class KeptJournal:
+    """A journal in storage, as a list of them shows it."""
+
+    name: str
+    head: Sequence[bytes]
+    """Its first entries: fewer, or none, if it is damaged."""
+    modified_s: float
+    in_use: bool
+
+
+class Storage(Protocol):
+    """One player's lasting data. Journals and records go by names that the storage gives them."""
+
+    async def identity(self) -> Signer: ...
+
+    def new_journal(self) -> OpenJournal:
+        """A journal that is closed without entries leaves nothing behind."""
+
+    async def reopen_journal(self, name: str) -> tuple[OpenJournal, list[bytes]]: ...
+
+    async def journals(self) -> list[KeptJournal]:
+        """The latest first."""
+
+    async def save_record(self, data: bytes, game: str) -> str:
+        """Returns the record's name."""
+
+    async def load_record(self, name: str) -> bytes: ...
+
+    async def records(self) -> list[tuple[str, float]]:
+        """Each name and when it was stored, in seconds since 1970, the latest first."""
+
+    def has_new_key(self, name: str, identity: bytes) -> bool:
+        """Whether this name has played here before, but never with this key."""
+
+    def remember(self, name: str, identity: bytes) -> None: ...
+
+    async def prepare(
+        self, rules: type[Game], options: Mapping[str, int], progress: Progress
+    ) -> None:
+        """Make the game's `Preparation` ready, from a kept result if there is one."""
+
+
+class Transport(Protocol):
+    """One node's links. It dials whom the node wants, and tells it of links and frames itself."""
+
+    @property
+    def port(self) -> int: ...
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        """Where other peers reach this one."""
+
+    def carry(self, box: Outbox) -> None:
+        """Send the frames, then close the links that the node has hung up."""
+
+    def review_soon(self) -> None:
+        """The node may want other peers now, or have another listing."""
+
+    def stop(self) -> None:
+        """Give the node nothing more."""
+
+    async def close(self) -> None:
+        """Stop, and let what was sent leave."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A table on the network."""
+
+    listing: Listing
+    address: str
+    """`HOST:PORT` of a peer that answered."""
+    addresses: tuple[str, ...]
+    """Where a newcomer must knock."""
+    label: str
+    """The table's name, with more if another table has that name too."""
+    watch_addresses: tuple[str, ...] = ()
+
+
+class Network(Protocol):
+    """The way to other peers: links for a node, and the tables that are open."""
+
+    async def connect(
+        self,
+        node: Node,
+        flush: Callable[[], None],
+        tell: Callable[[Notice | Failed], None],
+        port: int,
+        *,
+        or_any_port: bool,
+    ) -> Transport:
+        """Call `flush` after every input to the node, and `tell` with what it cannot know."""
+
+    async def find(self, wanted: str | None, wait_s: float, *, watching: bool) -> Found:
+        """The table with that name or address, or the only one."""
+
+    def browse(
+        self, on_change: Callable[[Sequence[Found], Message | None], None]
+    ) -> AbstractAsyncContextManager[None]:
+        """While it is entered, report the tables and what is in the way of finding more."""
+
+
+class RunSlow(Protocol):
+    """Runs a slow function where it holds up no table, if there is such a place."""
+
+    async def __call__(self, work: Callable[[], T], /) -> T: ...
