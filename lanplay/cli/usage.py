@@ -2,14 +2,14 @@
 
 import argparse
 import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
-from lanplay.text import Problem, _
-from lanplay.text.names import harmless
+from lanplay.text import Problem
+from lanplay.text.typed import read_number, read_seconds
 
-_UNIT_SECONDS = {"": 1, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
+T = TypeVar("T")
 
 
 class Usage(Problem):
@@ -18,7 +18,7 @@ class Usage(Problem):
 
 @contextmanager
 def as_usage(kind: type[Problem] = Problem) -> Iterator[None]:
-    """Around the checks of what was typed."""
+    """Report a problem with what was typed as wrong usage."""
     try:
         yield
     except kind as problem:
@@ -27,39 +27,27 @@ def as_usage(kind: type[Problem] = Problem) -> Iterator[None]:
         raise Usage(problem.message.template, **problem.message.fields) from problem
 
 
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    """For argparse's `type`."""
+def flag_value(read: Callable[[str], T]) -> Callable[[str], T]:
+    """Turn a reader that raises `Problem` into a `type` for argparse, which names the flag."""
 
-    def read(typed: str) -> int:
+    def checked(typed: str) -> T:
         try:
-            if least <= int(typed) <= most:
-                return int(typed)
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(
-            _(
-                "{typed} is not a whole number from {least} to {most}",
-                typed=harmless(typed)[:40],
-                least=least,
-                most=most,
-            )
-        )
+            return read(typed)
+        except Problem as problem:
+            raise argparse.ArgumentTypeError(str(problem).removesuffix(".")) from None
 
-    return read
+    return checked
 
 
-def seconds(typed: str) -> float:
-    """For argparse's `type`: `90`, `1.5`, `1,5`, `90s` or `2m`, up to a day."""
-    found = re.fullmatch(r"\s*(\d{1,9}(?:[.,]\d*)?|[.,]\d+)\s*([a-z]*)\s*", typed.lower())
-    if found and found[2] in _UNIT_SECONDS:
-        value = float(found[1].replace(",", ".")) * _UNIT_SECONDS[found[2]]
-        if value <= 24 * 3600:
-            return value
-    raise argparse.ArgumentTypeError(
-        _("{typed} is not a number of seconds from 0 to 86400", typed=harmless(typed)[:40])
-    )
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    """A `type` for argparse that takes a whole number within these bounds."""
+    return flag_value(lambda typed: read_number(typed, least, most))
+
+
+seconds = flag_value(read_seconds)
+"""A `type` for argparse that takes a length of time, up to a day."""
 
 
 def whole_seconds(typed: str) -> int:
-    """Rounded up, since to a table 0 means no limit."""
+    """Like `seconds`, but rounded up, since to a table 0 means no limit."""
     return math.ceil(seconds(typed))

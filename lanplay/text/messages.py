@@ -8,6 +8,7 @@ The catalogues are extracted from the literal first argument of `_`, `mark`, `Me
 """
 
 import gettext
+from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "fr", "nl")
@@ -19,7 +20,17 @@ _catalogue = gettext.NullTranslations()
 def use_language(language: str) -> None:
     """Show every sentence from now on in one of `LANGUAGES`."""
     global _catalogue
-    _catalogue = gettext.translation("lanplay", CATALOGUES, [language], fallback=True)
+    _catalogue = _catalogue_of(language)
+
+
+@cache
+def _catalogue_of(language: str) -> gettext.NullTranslations:
+    return gettext.translation("lanplay", CATALOGUES, [language], fallback=True)
+
+
+def translations(template: str) -> list[str]:
+    """A word as it reads in each of `LANGUAGES`. One that no catalogue has stays as it is."""
+    return [_catalogue_of(language).gettext(template) for language in LANGUAGES if template]
 
 
 def _(template: str, /, **fields: object) -> str:

@@ -1,28 +1,58 @@
-"""A position as a person types it."""
+"""Reads Chouffe as people type it: boxes, dice to keep, and whole positions."""
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from lanplay.games.chouffe.boxes import BONUS_AT, BOXES, DICE, UPPER, Box, Dice, upper_totals
 from lanplay.games.chouffe.words import LABELS, label
 from lanplay.text import Problem
-from lanplay.text.names import fold, harmless
+from lanplay.text.names import harmless
+from lanplay.text.typed import choose, choose_name, loose, quoted
 
 MOST_CHARS = 1000
 LONGEST_NAME_WORDS = 4
-_OTHER_NAMES = {
-    "one pair": Box.PAIR,
-    "two pair": Box.TWO_PAIRS,
-    "three of a kind": Box.THREE_KIND,
-    "four of a kind": Box.FOUR_KIND,
-    "chouffee": Box.CHOUFFE,
-    "yatzy": Box.CHOUFFE,
+# What players call the boxes, besides their ids and their labels: in English, French and Dutch.
+_EVERYDAY_NAMES = {
+    Box.ONES: "aces, 1s, un, uns, les as, eenen, eentjes",
+    Box.TWOS: "2s, les deux, tweetjes",
+    Box.THREES: "3s, les trois, drietjes",
+    Box.FOURS: "4s, les quatre, viertjes",
+    Box.FIVES: "5s, les cinq, vijfjes",
+    Box.SIXES: "6s, les six, zesjes",
+    Box.PAIR: "one pair, a pair, paire, une paire, paar, een paar",
+    Box.TWO_PAIRS: "two pair, 2 pair, deux paires, double paire, twee paar, twee paren, 2 paren",
+    Box.THREE_KIND: "three of a kind, 3 kind, trips, drie gelijke, 3 gelijke, drie dezelfde",
+    Box.FOUR_KIND: "four of a kind, 4 kind, quads, vier gelijke, 4 gelijke, vier dezelfde",
+    Box.FULL_HOUSE: "full, house, main pleine, vol huis",
+    Box.SMALL_STRAIGHT: "small, little straight, low straight, petite, kleine",
+    Box.LARGE_STRAIGHT: "large, big straight, high straight, grande, grote",
+    Box.CHOUFFE: "chouffee, yatzy, yahtzee, yams, yam, five of a kind, 5 of a kind",
+    Box.CHANCE: "kans, vrije keuze, vrije keus",
 }
+_KEEP_WORDS = ("k", "keep", "hold", "garder", "garde", "houden", "hou", "houd", "bewaar")
+
+
+def box_names(box: Box) -> list[str]:
+    """Everything that a player may type for a box, beginning with its label on the screen."""
+    return [label(box), box, LABELS[box], *_EVERYDAY_NAMES[box].split(", ")]
+
+
+def read_box(typed: str) -> Box | None:
+    """The box of this name in any language, or None."""
+    return choose(typed, {box: box_names(box) for box in BOXES})
+
+
+def read_keep(typed: str) -> list[int] | None:
+    """The faces in `k 5 5`, `garder 5,5` or `5 5 houden`, or None for any other line."""
+    found = re.fullmatch(r"(\D*)([1-6]*)(\D*)", loose(typed[:MOST_CHARS]))
+    if found and found[1] + found[3] in _KEEP_WORDS:
+        return sorted(map(int, found[2]))
+    return None
 
 
 def _words(typed: str) -> list[str]:
-    """Whatever separates them: spaces, commas, semicolons, or the brackets and quotes of JSON."""
+    """The words, whether spaces, commas or the brackets and quotes of JSON separate them."""
     if len(typed) > MOST_CHARS:
         raise Problem("That is too long for a position: the limit is {most}.", most=MOST_CHARS)
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", typed))
@@ -39,32 +69,37 @@ def read_dice(typed: str) -> Dice:
 
 
 def read_boxes(typed: str) -> list[Box]:
-    """By their ids, or their names in English or in the player's language."""
-    words = _words(typed)
-    if list(map(fold, words)) == ["all"]:
+    """A list of boxes, in the sheet's order. No name runs across a comma or a semicolon."""
+    if choose_name(" ".join(_words(typed)), ["all", "tout", "toutes", "tous", "alle", "alles"]):
         return list(BOXES)
-    known = {name: box for box in BOXES for name in (box, LABELS[box], label(box))} | _OTHER_NAMES
-    names = {fold("".join(_words(name))): box for name, box in known.items()}
     boxes: list[Box] = []
-    while words:
-        box, words = _first_box(words, names)
-        if box in boxes:
-            raise Problem("The box {box} is listed twice: name each open box once.", box=box)
-        boxes.append(box)
+    for words in map(_words, re.split("[,;\n]", typed)):
+        while words:
+            box, words = _first_box(words)
+            if box in boxes:
+                raise Problem(
+                    "The box {box} is listed twice: name each open box once.", box=label(box)
+                )
+            boxes.append(box)
     if not boxes:
         raise Problem("With no open box the game is over: name at least one.")
     return sorted(boxes, key=BOXES.index)
 
 
-def _first_box(words: list[str], names: dict[str, Box]) -> tuple[Box, list[str]]:
+def _first_box(words: list[str]) -> tuple[Box, list[str]]:
+    """The box with the longest name that these words begin with, and the words after it."""
     for length in range(LONGEST_NAME_WORDS, 0, -1):
-        if box := names.get(fold("".join(words[:length]))):
+        if box := read_box(" ".join(words[:length])):
             return box, words[length:]
     raise Problem(
         "There is no box called {name}; the boxes are {boxes}.",
-        name=harmless(words[0])[:40],
-        boxes=", ".join(BOXES),
+        name=quoted(words[0]),
+        boxes=_labels(BOXES),
     )
+
+
+def _labels(boxes: Iterable[Box]) -> str:
+    return ", ".join(map(label, boxes))
 
 
 def check_upper(open_boxes: Collection[Box], upper: int) -> None:
@@ -78,13 +113,13 @@ def check_upper(open_boxes: Collection[Box], upper: int) -> None:
     if upper > totals[-1]:
         raise Problem(
             "The filled upper boxes ({boxes}) make at most {most}, not {upper}.",
-            boxes=", ".join(filled),
+            boxes=_labels(filled),
             most=totals[-1],
             upper=upper,
         )
     raise Problem(
         "The filled upper boxes ({boxes}) can make {below} or {above}, but not {upper}.",
-        boxes=", ".join(filled),
+        boxes=_labels(filled),
         upper=upper,
         below=max(total for total in totals if total < upper),
         above=min(total for total in totals if total > upper),
