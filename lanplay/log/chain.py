@@ -20,7 +20,7 @@ from lanplay.log.dealer.fair import FairDealer
 from lanplay.log.dealer.steps import Circle, Illegal, Step, Voice
 from lanplay.log.roster import Roster, Sworn
 from lanplay.text import Message
-from lanplay.wire.statements import Play
+from lanplay.wire.statements import Play, Rest
 
 
 class Foul(Exception):
@@ -47,6 +47,7 @@ class Page:
     speakers: Sequence[int] | None = None
     """None where a departure, or the end, took the place of a step."""
     plays: dict[int, Sworn[Play]] = field(default_factory=dict)
+    rests: dict[int, Sworn[Rest]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ class Log:
         self.outcome: Outcome | None = None
         self.fault: RulesError | None = None
         self._roster, self._rules, self._cuts = roster, rules, cuts
-        self._meanings: dict[int, Any] = {}
+        self._parts: dict[int, tuple[Any, bytes]] = {}
         self._coroutine = self._play()
         self._resume(None)
         self.settle()
@@ -97,7 +98,7 @@ class Log:
         page = self.pages[play.step]
         if play.digest != page.digest:
             return Fate.FOREIGN
-        if page.speakers is None:
+        if page.speakers is None or author in page.rests:
             return Fate.STALE
         if author in page.plays:
             if self.holds(author, play):
@@ -110,20 +111,35 @@ class Log:
             raise Foul(author, Message("played out of turn"), sworn.frame)
         assert self.awaited is not None
         try:
-            self._meanings[author] = self.awaited.check(self._voice(author), play.body)
+            meaning = self.awaited.check(self._voice(author), play.body)
         except Illegal as illegal:
             raise Foul(author, illegal.reason, sworn.frame) from illegal
         if not take:
             return Fate.EARLY
         page.plays[author] = sworn
+        essence = self.awaited.essence
+        self._take(author, meaning, essence(author, play.body) if essence else play.body)
+        return Fate.TAKEN
+
+    def pay(self, sworn: Sworn[Rest]) -> bool:
+        """Let a rest give its author's part in the awaited step. Returns whether it does."""
+        prepaid = self.awaited and self.awaited.prepaid
+        if not prepaid or sworn.author not in self.missing:
+            return False
+        part = prepaid(sworn.author, sworn.statement.body)
+        if part is not None:
+            self.pages[-1].rests[sworn.author] = sworn
+            self._take(sworn.author, *part)
+        return part is not None
+
+    def _take(self, author: int, meaning: object, essence: bytes) -> None:
+        self._parts[author] = meaning, b"%c%b" % (author, essence)
         self.missing.remove(author)
         if not self.missing:
-            bodies = [b"%c%b" % (peer, page.plays[peer].statement.body) for peer in page.speakers]
-            meanings = {peer: self._meanings[peer] for peer in page.speakers}
-            self._turn_page(hash_parts("log.step", page.digest, *bodies))
-            self._resume(meanings)
+            parts = {peer: self._parts[peer] for peer in self.pages[-1].speakers or ()}
+            self._turn_page(hash_parts("log.step", self.digest, *(p[1] for p in parts.values())))
+            self._resume({peer: part[0] for peer, part in parts.items()})
             self.settle()
-        return Fate.TAKEN
 
     def settle(self) -> None:
         """Let the departures that are due take the place of the awaited step."""
@@ -146,7 +162,7 @@ class Log:
 
     def _turn_page(self, digest: bytes) -> None:
         self.pages.append(Page(digest))
-        self.step, self.digest, self.missing, self._meanings = self.step + 1, digest, [], {}
+        self.step, self.digest, self.missing, self._parts = self.step + 1, digest, [], {}
 
     def _resume(self, result: object) -> None:
         self.awaited = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from lanplay.engine import Seat
 from lanplay.fair.hashing import hash_parts
@@ -19,6 +19,7 @@ from lanplay.wire.statements import (
     Play,
     Promise,
     Report,
+    Rest,
     Signed,
     Statement,
 )
@@ -81,7 +82,7 @@ class Roster:
         self.chartered = chartered
         self.frame = MESSAGES.encode(chartered)
         self.charter = charter = CHARTERS.decode(chartered.charter)
-        self.setup = charter.setup
+        self.setup, self.protocol = charter.setup, charter.protocol
         self.keys = [member.key for member in charter.members]
         self.room = self.keys[0]
         self.table = table_id(chartered)
@@ -105,13 +106,15 @@ class Roster:
         return [seat for seat, chair in self.chairs.items() if chair.peer in peers]
 
     def swear(self, signer: Signer, author: int, statement: K) -> Sworn[K]:
-        payload = STATEMENTS.encode(statement)
+        payload = STATEMENTS.encode(statement, self.protocol)
         signed = Signed(author, payload, signer.sign("statement", self._text(author, payload)))
+        if self.protocol == 1:  # as the others will read it: without the newer fields
+            statement = cast("K", STATEMENTS.decode(payload))
         return Sworn(author, statement, signed, MESSAGES.encode(signed))
 
     def read(self, signed: Signed, frame: bytes | None = None) -> Sworn[Statement]:
         """Parse, without yet paying for `check`: most relayed frames are known already."""
-        statement = STATEMENTS.decode(signed.payload)
+        statement = STATEMENTS.decode(signed.payload, self.protocol)
         if signed.author not in self.peers or not _is_modest(statement, signed):
             raise Malformed("a statement is too long, or has no such author")
         return Sworn(signed.author, statement, signed, frame or MESSAGES.encode(signed))
@@ -148,7 +151,7 @@ def _is_tidy(text: str) -> bool:
 
 def _is_modest(statement: Statement, signed: Signed) -> bool:
     match statement:
-        case Play():
+        case Play() | Rest():
             return True
         case Report() | Farewell():
             return len(signed.payload) <= limits.SLIP_BYTES

@@ -27,7 +27,7 @@ from lanplay.node.room.waiting import WaitingRoom
 from lanplay.node.views import RoomView, TableView
 from lanplay.text import Problem
 from lanplay.text.names import player_name
-from lanplay.wire import Malformed, limits
+from lanplay.wire import Malformed, Skippable, limits
 from lanplay.wire.charter import Member, Setup
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import MESSAGES, Listing
@@ -143,11 +143,13 @@ class Node:
         self._awake(now)
         self._context.addresses = tuple(addresses[: limits.ADDRESSES])
 
-    def link_up(self, link: Link, key: bytes, host: str, dialled: bool, now: float) -> None:
+    def link_up(
+        self, link: Link, key: bytes, host: str, dialled: bool, now: float, protocol: int = 1
+    ) -> None:
         if not self._awake(now):
             self._context.post.box.hangups.append(link)
             return
-        neighbour = Neighbour(link, key, host, dialled, now, now)
+        neighbour = Neighbour(link, key, host, dialled, now, now, protocol)
         if self._context.links.add(neighbour):
             self.phase.greet(neighbour)
 
@@ -161,7 +163,9 @@ class Node:
             return
         neighbour.heard_s = now
         try:
-            self.phase.hear(neighbour, MESSAGES.decode(frame), frame)
+            self.phase.hear(neighbour, MESSAGES.decode(frame, neighbour.protocol), frame)
+        except Skippable:
+            return
         except Malformed:
             self._context.links.hang_up(neighbour)
             self.phase.review_links()

@@ -21,6 +21,8 @@ class Profile:
     votes_alone: bool = True
     """Vote to drop a peer when patience runs out, without asking the player."""
     code: str | None = field(default=None, repr=False)
+    protocols: tuple[int, ...] = (1,)
+    """The versions of the protocol that this peer will play by."""
 
 
 def make_setup(

@@ -49,6 +49,8 @@ class RoomView:
     """The opener's, as `HOST:PORT`."""
     most_seats: int
     watchers: int
+    protocol: int
+    """The version that the table would play by: 1 while an older peer is seated."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Fairness:
 class TableView:
     room: bytes
     setup: Setup
+    protocol: int
     rules: type[Game]
     players: Sequence[Player]
     """In seat order, once that is drawn."""

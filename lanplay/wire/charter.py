@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from lanplay.wire import limits
-from lanplay.wire.packing import Codec, Count, Hash, Key, Peer, Signature, Within, Word
+from lanplay.wire.packing import Codec, Count, Hash, Key, Peer, Signature, Version, Within, Word
 
 Name = Annotated[str, Within(1, 20)]
 Seconds = Annotated[int, Within(0, 24 * 3600)]
@@ -58,6 +58,17 @@ class Chair:
     """Empty for the peer's own player."""
 
 
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Something more that the players agree on. A peer sits at no table with a term it lacks."""
+
+    name: Word
+    value: Annotated[bytes, Within(0, limits.TERM_BYTES)]
+
+
+KNOWN_TERMS: frozenset[str] = frozenset()
+
+Terms = Annotated[tuple[Term, ...], Within(0, limits.TERMS)]
 Members = Annotated[tuple[Member, ...], Within(1, limits.PEERS)]
 Chairs = Annotated[tuple[Chair, ...], Within(1, limits.PEERS)]
 
@@ -69,6 +80,8 @@ class Charter:
     setup: Setup
     members: Members
     chairs: Chairs
+    protocol: Version = 1
+    terms: Terms = ()
 
 
-CHARTERS: Codec[Charter] = Codec({limits.PROTOCOL: Charter})
+CHARTERS: Codec[Charter] = Codec({1: Charter})

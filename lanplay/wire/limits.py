@@ -1,6 +1,7 @@
 """How much a peer can be made to read, hold or send. protocol/limits.md gives the reasons."""
 
-PROTOCOL = 1
+PROTOCOL = 2
+OLDEST_PROTOCOL = 1
 
 PEERS = 8
 FRAME_BYTES = 512 * 1024
@@ -10,10 +11,13 @@ NOTE_BYTES = 8 * 1024
 """A charter, or any statement but a play."""
 SLIP_BYTES = 128
 """A report or a farewell, so that a motion made of them always fits in a note."""
+REST_BYTES = 32 * 1024
 ARRAY_ITEMS = 64
 ARRAYS_IN_FRAME = 256
 ADDRESSES = 32
 OPTIONS = 32
+TERMS = 16
+TERM_BYTES = 128
 
 HELD_STEPS = 64
 HELD_BYTES = 2 * FRAME_BYTES

@@ -5,8 +5,19 @@ from enum import IntEnum
 from typing import Annotated
 
 from lanplay.wire import limits
-from lanplay.wire.charter import Chairs, Member, Members, Name, Setup
-from lanplay.wire.packing import Addresses, Codec, Count, Hash, Key, Peers, Signature, Within, Word
+from lanplay.wire.charter import Chairs, Member, Members, Name, Setup, Terms
+from lanplay.wire.packing import (
+    Addresses,
+    Codec,
+    Count,
+    Hash,
+    Key,
+    Peers,
+    Signature,
+    Version,
+    Within,
+    Word,
+)
 from lanplay.wire.statements import Notes, Signed
 
 AddressBook = Annotated[tuple[Addresses, ...], Within(0, limits.PEERS)]
@@ -40,6 +51,8 @@ class Knock:
     member: Member
     fingerprint: Hash
     addresses: Addresses
+    protocols: Annotated[tuple[Version, ...], Within(1, 16)] = (1,)
+    """The versions that this peer will play by."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +69,8 @@ class Room:
     chairs: Chairs
     addresses: AddressBook
     watchers: Count
+    protocol: Version = 1
+    terms: Terms = ()
 
 
 class Reason(IntEnum):
@@ -70,6 +85,8 @@ class Reason(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Refusal:
     reason: Annotated[int, Within(min(Reason), max(Reason))]
+    older_peer: bool = False
+    """With `OTHER_RULES`: somebody at the table lacks the version that the newcomer requires."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +138,26 @@ class Decree:
     farewells: Notes
 
 
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """A play that proves a cheat. It is to be judged, and never taken into the log."""
+
+    signed: Signed
+
+
 Message = (
-    Signed | Status | Served | Decree | Chartered | Talk | Knock | Watch | Room | Refusal | Ping
+    Exhibit
+    | Signed
+    | Status
+    | Served
+    | Decree
+    | Chartered
+    | Talk
+    | Knock
+    | Watch
+    | Room
+    | Refusal
+    | Ping
 )
 
 MESSAGES: Codec[Message] = Codec(
@@ -138,5 +173,7 @@ MESSAGES: Codec[Message] = Codec(
         9: Room,
         10: Refusal,
         11: Ping,
-    }
+        12: Exhibit,
+    },
+    newer={12},
 )

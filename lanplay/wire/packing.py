@@ -3,18 +3,21 @@
 A message is the array `[kind, field, ...]`, and a dataclass inside it is the array of its fields.
 Every `bytes`, `str`, `int` and `tuple` must say how large it may be, so a field without a limit
 cannot be declared.
+
+A field with a default came with version 2 of the protocol. Such fields stand last, and are left out
+while they have their defaults, so a message that uses none of them is also one of version 1.
 """
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from itertools import repeat
 from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin
 
 import msgpack
 
-from lanplay.wire import Malformed, limits
+from lanplay.wire import Malformed, Skippable, limits
 
 M = TypeVar("M")
 Parse = Callable[[Any], Any]
@@ -35,6 +38,8 @@ class Within:
 Key = Annotated[bytes, Within(32, 32)]
 Hash = Annotated[bytes, Within(32, 32)]
 Signature = Annotated[bytes, Within(64, 64)]
+NO_HASH = bytes(32)
+Version = Annotated[int, Within(1, 255)]
 Count = Annotated[int, Within(0, 2**53)]
 Peer = Annotated[int, Within(0, limits.PEERS - 1)]
 """A place in the charter's list of members."""
@@ -45,25 +50,42 @@ Address = Annotated[str, Within(3, 64, r"[0-9a-f.:]+:[0-9]{1,5}")]
 Addresses = Annotated[tuple[Address, ...], Within(0, limits.ADDRESSES)]
 
 
+FIRST_SKIPPABLE_KIND = 64
+
+
 class Codec(Generic[M]):
-    """A family of messages, each with the number that stands for its kind."""
+    """A family of messages, each with the number that stands for its kind.
 
-    def __init__(self, kinds: Mapping[int, type[M]]) -> None:
-        self.kinds = kinds
+    `newer` has the numbers of the kinds that version 1 of the protocol lacks.
+    """
+
+    def __init__(self, kinds: Mapping[int, type[M]], newer: Collection[int] = ()) -> None:
+        self.kinds, self.newer = kinds, newer
         self._numbers = {shape: number for number, shape in kinds.items()}
-        self._parsers = {number: _record_parser(shape) for number, shape in kinds.items()}
+        self._parsers: dict[tuple[int, int], Parse] = {}
 
-    def encode(self, message: M) -> bytes:
-        return pack([self._numbers[type(message)], *_fields(message)])
+    def encode(self, message: M, protocol: int = limits.PROTOCOL) -> bytes:
+        """For a peer of version 1, the message's newer fields are left out."""
+        shape: Any = type(message)
+        fields = _fields(message)
+        if protocol == 1:
+            del fields[_layout(shape)[1] :]
+        return pack([self._numbers[shape], *fields])
 
-    def decode(self, raw: bytes) -> M:
+    def decode(self, raw: bytes, protocol: int = limits.PROTOCOL) -> M:
         items = _unpack(raw, use_list=False, map_items=0, array_items=limits.ARRAY_ITEMS)
         if type(items) is not tuple or not items or type(items[0]) is not int:
             raise Malformed("not a message")
-        if items[0] not in self._parsers:
-            raise Malformed(f"unknown kind of message {items[0]}")
-        message: M = self._parsers[items[0]](items[1:])
+        parse = self._parsers.get((items[0], protocol)) or self._parser(items[0], protocol)
+        message: M = parse(items[1:])
         return message
+
+    def _parser(self, kind: int, protocol: int) -> Parse:
+        if kind not in self.kinds or (protocol == 1 and kind in self.newer):
+            may_skip = protocol > 1 and kind >= FIRST_SKIPPABLE_KIND
+            raise (Skippable if may_skip else Malformed)(f"unknown kind of message {kind}")
+        self._parsers[kind, protocol] = _record_parser(self.kinds[kind], protocol)
+        return self._parsers[kind, protocol]
 
 
 def pack(value: object) -> bytes:
@@ -78,8 +100,19 @@ def unpack_move(raw: bytes) -> object:
     return _unpack(raw, use_list=True, map_items=len(raw), array_items=len(raw))
 
 
+@cache
+def _layout(shape: Any) -> tuple[tuple[object, ...], int]:
+    """Each field's default, and how many fields have none."""
+    defaults = tuple(field.default for field in dataclasses.fields(shape))
+    return defaults, defaults.count(dataclasses.MISSING)
+
+
 def _fields(message: Any) -> list[object]:
-    return [getattr(message, name) for name in message.__match_args__]
+    fields = [getattr(message, name) for name in message.__match_args__]
+    defaults, required = _layout(message.__class__)
+    while len(fields) > required and fields[-1] == defaults[len(fields) - 1]:
+        fields.pop()
+    return fields
 
 
 def _unpack(raw: bytes, *, use_list: bool, map_items: int, array_items: int) -> Any:
@@ -108,27 +141,29 @@ def _unpack(raw: bytes, *, use_list: bool, map_items: int, array_items: int) -> 
         raise Malformed("not msgpack within the limits") from error
 
 
-def _record_parser(shape: Any) -> Parse:
-    rules = [_rule(field.type) for field in dataclasses.fields(shape)]
+def _record_parser(shape: Any, protocol: int) -> Parse:
+    rules = [_rule(field.type, protocol) for field in dataclasses.fields(shape)]
+    least = _layout(shape)[1]
+    most = least if protocol == 1 else len(rules)
 
     def parse(values: Any) -> Any:
-        if len(values) != len(rules):
-            raise Malformed(f"{shape.__name__} needs {len(rules)} fields")
+        if not least <= len(values) <= most:
+            raise Malformed(f"{shape.__name__} needs {least} fields")
         return shape(*_checked(values, rules))
 
     return parse
 
 
-def _rule(shape: Any) -> Rule:
+def _rule(shape: Any, protocol: int) -> Rule:
     if dataclasses.is_dataclass(shape):
-        return tuple, 0, limits.ARRAY_ITEMS, _record_parser(shape)
+        return tuple, 0, limits.ARRAY_ITEMS, _record_parser(shape, protocol)
     if shape is bool:
         return bool, 0, 1, None
     if get_origin(shape) is not Annotated:
         raise TypeError(f"{shape} has no limit")
     base, within = get_args(shape)
     if get_origin(base) is tuple:
-        each = repeat(_rule(get_args(base)[0]))
+        each = repeat(_rule(get_args(base)[0], protocol))
         return tuple, within.least, within.most, lambda items: tuple(_checked(items, each))
     return (
         base,

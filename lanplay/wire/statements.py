@@ -5,6 +5,7 @@ from typing import Annotated
 
 from lanplay.wire import limits
 from lanplay.wire.packing import (
+    NO_HASH,
     Addresses,
     Codec,
     Count,
@@ -38,6 +39,15 @@ class Play:
     digest: Hash
     """Of all the steps before this one."""
     body: Annotated[bytes, Within(0, limits.BODY_BYTES)]
+    epoch: Count = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Rest:
+    """The author's part in the next throws and draws, given early so that it can be away."""
+
+    serial: Count
+    body: Annotated[bytes, Within(0, limits.REST_BYTES)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +60,9 @@ class Pulse:
     """Whom the author would drop."""
     hurry: Peers
     addresses: Addresses
+    resting: bool = False
+    done: bool = False
+    """The author has written its record, and needs nothing more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +72,9 @@ class Farewell:
     epoch: Count
     leaving: bool
     """False from a peer that is out of the game, and may stay to look on."""
+    step: Count = 0
+    digest: Hash = NO_HASH
+    """With `step`, a place in the log. The farewell counts only from there on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +85,7 @@ class Report:
     step: Count
     closed: bool
     wish: Peers
+    digest: Hash = NO_HASH
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +94,15 @@ class Motion:
 
     reports: Notes
     farewells: Notes
+    step: Count = 0
+    digest: Hash = NO_HASH
+    """With `step`, a place in the log: the peers that are active there have the vote."""
+    expelled: Peers = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Promise:
-    """Paxos phase 1. From the ballot's owner it is also the call for the others'."""
+    """Paxos phase 1: the author has moved on to this ballot, and will accept no lower one."""
 
     epoch: Count
     ballot: Count
@@ -116,13 +137,20 @@ class Opening:
 
 
 @dataclass(frozen=True, slots=True)
+class Halt:
+    """Two stories have put the peers on different logs, so the author plays no further."""
+
+
+@dataclass(frozen=True, slots=True)
 class Rematch:
     room: Key
     game: Word
     addresses: Addresses
 
 
-Statement = Play | Pulse | Farewell | Report | Promise | Accept | Close | Opening | Rematch
+Statement = (
+    Play | Pulse | Farewell | Report | Promise | Accept | Close | Opening | Rematch | Rest | Halt
+)
 
 STATEMENTS: Codec[Statement] = Codec(
     {
@@ -135,5 +163,8 @@ STATEMENTS: Codec[Statement] = Codec(
         7: Close,
         8: Opening,
         9: Rematch,
-    }
+        10: Rest,
+        11: Halt,
+    },
+    newer={10, 11},
 )

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from lanplay.wire import limits
-from lanplay.wire.charter import Name
-from lanplay.wire.messages import Chartered, Decree
-from lanplay.wire.packing import Addresses, Codec, Count, Hash, Peer, Within, Word
+from lanplay.wire.charter import Member, Name, Setup
+from lanplay.wire.messages import Chartered, Decree, Exhibit
+from lanplay.wire.packing import Addresses, Codec, Count, Hash, Key, Peer, Within, Word
 from lanplay.wire.statements import Signed
 
 Names = Annotated[tuple[Name, ...], Within(0, limits.PEERS)]
@@ -20,6 +20,24 @@ class Secrets:
     signing: Hash
     seed: Hash
     code: Word
+
+
+@dataclass(frozen=True, slots=True)
+class Knocked:
+    """Where a guest has asked for a seat. With it, a restarted guest can ask again."""
+
+    room: Key
+    setup: Setup
+    member: Member
+    addresses: Addresses
+
+
+@dataclass(frozen=True, slots=True)
+class Paid:
+    """The last `Rest` of this peer among the earlier entries gives its part in this step."""
+
+    peer: Peer
+    step: Count
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +65,31 @@ class Summary:
     digest: Annotated[str, Within(64, 64)]
     left: Names
     cheat: Word
+    expelled: Names = ()
+    unfinished: bool = False
 
     @property
     def scores(self) -> dict[str, int]:
         return dict(zip(self.players, self.points, strict=False))
 
 
-Entry = Signed | Decree | Chartered | Secrets | Boot | Whereabouts | Summary
+Entry = (
+    Signed | Decree | Chartered | Exhibit | Knocked | Paid | Secrets | Boot | Whereabouts | Summary
+)
 
-# The first three keep their numbers from the link, so a frame is stored as it came.
+# The first four keep their numbers from the link, so a frame is stored as it came.
 ENTRIES: Codec[Entry] = Codec(
-    {1: Signed, 4: Decree, 5: Chartered, 20: Secrets, 21: Boot, 22: Whereabouts, 23: Summary}
+    {
+        1: Signed,
+        4: Decree,
+        5: Chartered,
+        12: Exhibit,
+        20: Secrets,
+        21: Boot,
+        22: Whereabouts,
+        23: Summary,
+        24: Knocked,
+        25: Paid,
+    },
+    newer={12, 24, 25},
 )

@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from lanplay.node import Node, Profile, make_setup
@@ -71,7 +71,8 @@ class End:
 
 
 class World:
-    def __init__(self, rules, seed=0, weather=None):
+    def __init__(self, rules, seed=0, weather=None, protocol=1):
+        self.protocol = protocol
         self.rules, self.rng, self.weather = rules, Random(f"world/{seed}"), weather or Weather()
         self.now_s = 0.0
         self.laptops = []
@@ -108,8 +109,9 @@ class World:
         node = Node.watch(self.rules, self.room, (), laptop.profile, entropy, self.now_s)
         return self._boot(laptop, node)
 
-    def seat(self, count, *, bots=(), profile=None, **setup):
+    def seat(self, count, *, bots=(), profile=None, protocol=None, **setup):
         """A full table, returned at the moment when all have the charter."""
+        self.protocol = protocol or self.protocol
         names = ["ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal"][:count]
         profiles = [profile(name) if profile else None for name in names]
         seated = [
@@ -190,7 +192,10 @@ class World:
     # The shell
 
     def _laptop(self, name, profile):
-        self.laptops.append(Laptop(name, profile or Profile(name, auto="random", bot_pause_s=0.1)))
+        profile = profile or Profile(name, auto="random", bot_pause_s=0.1)
+        if profile.protocols == Profile(name).protocols:
+            profile = replace(profile, protocols=(1, 2)[: self.protocol])
+        self.laptops.append(Laptop(name, profile))
         return self.laptops[-1]
 
     def _secrets(self):
@@ -274,9 +279,12 @@ class World:
         ends = [End(next(self._links), laptop) for laptop in (dialler, listener)]
         for end, other in (ends, ends[::-1]):
             end.other, end.laptop.ends[end.link] = other, end
+        protocol = min(max(laptop.profile.protocols) for laptop in (dialler, listener))
         for end in ends:
             key, host = end.other.laptop.node.signer.key, "10.0.0.99"
-            end.laptop.node.link_up(end.link, key, host, end.laptop is dialler, self.now_s)
+            end.laptop.node.link_up(
+                end.link, key, host, end.laptop is dialler, self.now_s, protocol
+            )
         for end in ends:
             if end.laptop.node:
                 self._flush(end.laptop)

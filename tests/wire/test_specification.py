@@ -26,7 +26,9 @@ def test_lanplay_still_makes_the_published_vectors():
 
 @pytest.mark.parametrize(("codec", "part"), [(MESSAGES, "messages"), (STATEMENTS, "statements")])
 def test_every_kind_has_a_row_in_the_page_and_a_vector(codec, part):
-    kinds = {number: kind.__name__ for number, kind in codec.kinds.items()}
+    kinds = {
+        number: kind.__name__ for number, kind in codec.kinds.items() if number not in codec.newer
+    }
     assert {row["array"][0]: row["name"] for row in VECTORS[part]} == kinds
     assert all(f"| {number} | {name} |" in page("messages.md") for number, name in kinds.items())
 
@@ -34,7 +36,7 @@ def test_every_kind_has_a_row_in_the_page_and_a_vector(codec, part):
 @pytest.mark.parametrize("row", VECTORS["refused"], ids=lambda row: row["why"])
 def test_what_must_be_refused_is(row):
     with pytest.raises(Malformed):
-        MESSAGES.decode(bytes.fromhex(row["payload"]))
+        MESSAGES.decode(bytes.fromhex(row["payload"]), protocol=1)
 
 
 def test_the_signatures_follow_from_the_page_with_another_library():
@@ -59,5 +61,8 @@ def test_the_signatures_follow_from_the_page_with_another_library():
 
 def test_the_page_of_limits_has_every_limit_at_its_value():
     rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", page("limits.md"), re.MULTILINE)
-    stated = {name: int(value.replace(",", "")) for name, value in rows} | {"PROTOCOL": 1}
+    stated = {name: int(value.replace(",", "")) for name, value in rows} | {
+        "PROTOCOL": 2,
+        "OLDEST_PROTOCOL": 1,
+    }
     assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}

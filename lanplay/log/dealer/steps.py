@@ -62,6 +62,10 @@ class Step(Generic[T]):
     check: Callable[[Voice, bytes], T]
     """The meaning of a speaker's body, or raises `Illegal`. It changes nothing."""
     questions: Sequence[Question] = ()
+    essence: Callable[[int, bytes], bytes] | None = None
+    """What the digest covers of a speaker's checked body, if not all of it."""
+    prepaid: Callable[[int, bytes], tuple[T, bytes] | None] | None = None
+    """The meaning and essence of a speaker's part, if this body of a `Rest` gives it early."""
 
     def __await__(self) -> Generator[Self, dict[int, T], dict[int, T]]:
         return (yield self) if self.speakers else {}

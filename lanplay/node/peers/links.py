@@ -22,6 +22,8 @@ class Neighbour:
     dialled: bool
     since_s: float
     heard_s: float
+    protocol: int
+    """The newest version that both ends of the link speak."""
     seated: bool = False
     watching: bool = False
     peer: int | None = None
@@ -69,15 +71,21 @@ class Links:
         return True
 
     def send(self, neighbour: Neighbour, message: Message) -> None:
-        self._post.send(neighbour.link, MESSAGES.encode(message))
+        self._post.send(neighbour.link, MESSAGES.encode(message, neighbour.protocol))
 
     def spread(self, frame: bytes, but: Neighbour | None = None) -> None:
         for neighbour in self.by_link.values():
             if (neighbour.seated or neighbour.watching) and neighbour is not but:
                 self._post.send(neighbour.link, frame)
 
-    def refuse(self, neighbour: Neighbour, reason: Reason) -> None:
-        self.send(neighbour, Refusal(int(reason)))
+    def tell_all(self, message: Message, but: Neighbour | None = None) -> None:
+        """Like `spread`, for a message that is written otherwise for an older peer."""
+        for neighbour in self.by_link.values():
+            if (neighbour.seated or neighbour.watching) and neighbour is not but:
+                self.send(neighbour, message)
+
+    def refuse(self, neighbour: Neighbour, reason: Reason, *, older_peer: bool = False) -> None:
+        self.send(neighbour, Refusal(int(reason), older_peer))
         self.hang_up(neighbour)
 
     def hang_up(self, neighbour: Neighbour) -> None:

@@ -19,6 +19,7 @@ def table_view(sitting: Sitting) -> TableView:
     return TableView(
         room=roster.room,
         setup=roster.setup,
+        protocol=roster.protocol,
         rules=sitting.context.rules,
         players=[_player(sitting, seat, is_over) for seat in _seats(sitting)],
         you=you,

@@ -1,6 +1,7 @@
 """The waiting room, from the side of a joiner or a spectator."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lanplay.engine.setup import fingerprint
 from lanplay.log.roster import Roster, check_seating
@@ -41,7 +42,12 @@ class Guest(WaitingRoom):
             context.links.send(neighbour, Watch())
         elif neighbour.key == context.room:
             neighbour.seated = True
-            knock = Knock(self._member, fingerprint(context.rules), context.addresses)
+            knock = Knock(
+                self._member,
+                fingerprint(context.rules),
+                context.addresses,
+                context.profile.protocols,
+            )
             context.links.send(neighbour, knock)
 
     def hear(self, neighbour: Neighbour, message: messages.Message, frame: bytes) -> None:
@@ -50,7 +56,7 @@ class Guest(WaitingRoom):
                 self._hear_charter(message)
             case Room() if neighbour.seated:
                 self._hear_room(neighbour, message)
-                self.context.links.spread(frame, but=neighbour)
+                self.context.links.tell_all(message, but=neighbour)
             case Refusal(reason) if neighbour.seated:
                 self.context.fail(_refusal(Reason(reason)))
             case _:
@@ -95,7 +101,7 @@ class Guest(WaitingRoom):
             self._addresses = tuple(dict.fromkeys((*opener, *self._addresses)))[: limits.ADDRESSES]
             self._give_up_s = self.context.now_s + SILENCE_S
             book = (opener, *room.addresses[1:])
-            self.show(Room(room.setup, room.members, room.chairs, book, room.watchers))
+            self.show(replace(room, addresses=book))
 
     def _hear_charter(self, chartered: Chartered) -> None:
         charter = Roster(chartered, self.context.room).charter

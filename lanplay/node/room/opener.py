@@ -15,7 +15,7 @@ from lanplay.text import Problem
 from lanplay.text.names import fold, harmless, unique_name
 from lanplay.wire import Malformed, messages
 from lanplay.wire.charter import Chair, Charter, Member, Setup
-from lanplay.wire.messages import MESSAGES, Knock, Reason, Room
+from lanplay.wire.messages import Knock, Reason, Room
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Place:
     member: Member | None = None
     addresses: tuple[str, ...] = ()
     bot: str = ""
+    protocols: tuple[int, ...] = ()
 
 
 class Opener(WaitingRoom):
@@ -41,7 +42,7 @@ class Opener(WaitingRoom):
         self._setup, self._member = setup, member
         self._most = setup.seats or most_seats(context.rules, setup.options)
         self._banned = set(banned) - {member.identity}
-        self._places = [Place(member.name, member)]
+        self._places = [Place(member.name, member, protocols=context.profile.protocols)]
         self._go = False
         for bot in bots:
             self._add_bot(bot)
@@ -82,11 +83,11 @@ class Opener(WaitingRoom):
     def settle(self) -> None:
         room = self._room()
         if room != self.room:
-            self.context.links.spread(MESSAGES.encode(room))
+            self.context.links.tell_all(room)
             self.show(room)
         enough = len(self._places) >= self.context.rules.players[0]
         if (self._go and enough) or len(self._places) == self._setup.seats:
-            charter = Charter(room.setup, room.members, room.chairs)
+            charter = Charter(room.setup, room.members, room.chairs, room.protocol)
             self.chartered = sign_charter(charter, self.context.signer)
         self._go = False
 
@@ -100,7 +101,12 @@ class Opener(WaitingRoom):
             tuple(chairs),
             tuple(place.addresses for place in people),
             self.context.links.watchers,
+            max(self._protocols()),
         )
+
+    def _protocols(self) -> set[int]:
+        """The versions that everyone who is seated will play by."""
+        return set.intersection(*(set(p.protocols) for p in self._places if p.member))
 
     def _admit(self, neighbour: Neighbour, knock: Knock) -> None:
         member, links = knock.member, self.context.links
@@ -115,10 +121,13 @@ class Opener(WaitingRoom):
             links.send(neighbour, self._room())
         elif len(self._places) >= self._most:
             links.refuse(neighbour, Reason.FULL)
+        elif self._protocols().isdisjoint(knock.protocols):
+            links.refuse(neighbour, Reason.OTHER_RULES, older_peer=True)
         else:
             neighbour.seated = True
             addresses = as_seen_from(neighbour.host, knock.addresses)
-            self._places.append(Place(self._unique(member.name), member, addresses))
+            name = self._unique(member.name)
+            self._places.append(Place(name, member, addresses, protocols=knock.protocols))
 
     def _add_bot(self, typed: str) -> None:
         rules = self.context.rules

@@ -69,7 +69,7 @@ class WaitingRoom:
         before, self.room = self.room, room
         people = [chair.name for chair in room.chairs if not chair.bot]
         self._names = {m.key: name for m, name in zip(room.members, people, strict=True)}
-        if (before is None or before.chairs != room.chairs) and (view := self.view()):
+        if (before is None or _seating(before) != _seating(room)) and (view := self.view()):
             self.context.post.tell(RoomChanged(view))
 
     def view(self) -> RoomView | None:
@@ -86,6 +86,7 @@ class WaitingRoom:
             addresses=room.addresses[0],
             most_seats=room.setup.seats or most_seats(context.rules, room.setup.options),
             watchers=room.watchers,
+            protocol=room.protocol,
         )
 
     def listing(self) -> Listing | None:
@@ -96,3 +97,7 @@ class WaitingRoom:
         stage = Stage.OPEN if len(names) < view.most_seats else Stage.FULL
         opener = () if view.opener else tuple(view.addresses)
         return Listing(view.room, view.setup, names, view.most_seats, int(stage), "", opener)
+
+
+def _seating(room: Room) -> object:
+    return room.chairs, room.members, room.protocol
