@@ -16,9 +16,10 @@ from lanplay.net.link import handshake
 from lanplay.net.link.code_throttle import CodeThrottle
 from lanplay.net.link.connection import Connection
 from lanplay.net.link.dialer import Dialer, Target, Wanted
-from lanplay.net.link.greetings import Greeting, Hello, OtherVersion, Probe, say
+from lanplay.net.link.greetings import Greeting, Hello, Probe, say
 from lanplay.net.link.handshake import Introduction, Side
 from lanplay.net.link.listener import Listener
+from lanplay.net.link.versions import OtherVersion
 from lanplay.net.tasks import Tasks
 from lanplay.node import Node
 from lanplay.node.news import Failed, Notice
@@ -150,7 +151,8 @@ class Mesh:
 
         self._links[link] = connection, key
         connection.stream(on_frames, lambda: self._lose(link))
-        node.link_up(link, key, connection.host, dialled, time.monotonic())
+        protocol = connection.versions.protocol
+        node.link_up(link, key, connection.host, dialled, time.monotonic(), protocol=protocol)
         self.review_soon()
         flush()
         return True

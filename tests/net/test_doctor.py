@@ -19,7 +19,7 @@ from lanplay.net.discovery.leads import Lead
 from lanplay.net.doctor import diagnosis, remedies
 from lanplay.net.doctor.diagnosis import Health, examine, multicast_findings, table_findings
 from lanplay.net.interfaces import LOOPBACK, Interface
-from lanplay.net.link.greetings import OtherVersion
+from lanplay.net.link.versions import OtherVersion
 from lanplay.text import Problem
 from lanplay.wire.messages import Stage
 from tests.net.bench import HERE, ROOM, listing, seated

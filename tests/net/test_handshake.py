@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import os
 import ssl
 
@@ -15,17 +16,16 @@ from lanplay.net.link.greetings import (
     GREETINGS,
     Declined,
     Hello,
-    OtherVersion,
     Probe,
     Proof,
     exchange_versions,
     expect,
     say,
-    version_frame,
 )
 from lanplay.net.link.handshake import Meeting, Side
+from lanplay.net.link.versions import OtherVersion, Versions, version_frame
 from lanplay.wire import Malformed
-from lanplay.wire.limits import PROTOCOL
+from lanplay.wire.limits import OLDEST_PROTOCOL, PROTOCOL
 from tests.net.bench import HERE, REACH, ROOM, Someone, heard_before_the_end, until
 
 
@@ -65,7 +65,8 @@ async def begin(bench, address, me):
     """A dialer that checks nothing."""
     connection, hello = await bench.dial(address), Hello(ROOM, me.signer.key, bytes(32))
     await exchange_versions(connection, hello)
-    meeting = Meeting(connection.certificate_hash(), hello, await expect(connection, Hello))
+    answer = await expect(connection, Hello)
+    meeting = Meeting(connection.certificate_hash(), hello, answer, connection.versions)
     return connection, meeting, await expect(connection, Proof)
 
 
@@ -91,6 +92,31 @@ async def test_each_end_learns_the_other_s_key(bench):
     assert (mine.key, theirs.key) == (listener.signer.key, dialer.signer.key)
     assert mine.meeting == theirs.meeting
     assert not mine.needs_code and not theirs.needs_code
+
+
+@pytest.mark.parametrize(("dialer", "listener"), [(1, 1), (1, 2), (2, 1), (2, 2), (3, 2)])
+async def test_a_link_speaks_the_lower_of_the_two_offers(bench, monkeypatch, dialer, listener):
+    # Under TLS 1.3 the dialer is the first to be secure, and so the first to send its frame.
+    frames = [version_frame(1, dialer), version_frame(1, listener)]
+    monkeypatch.setattr("lanplay.net.link.connection.version_frame", iter(frames).__next__)
+    me = Someone()
+    door, endings = listening(bench, Someone())
+    connection = await bench.dial(door.address)
+    handshake.commit(connection, me, await handshake.call(connection, me, None))
+    [theirs] = await until(lambda: endings)
+    assert connection.versions == theirs.meeting.versions == Versions(*frames)
+    assert connection.versions.protocol == min(dialer, listener)
+
+
+@pytest.mark.parametrize("forged", [version_frame(1, 1), version_frame(1, 2) + b"more"])
+async def test_a_proof_covers_the_version_frames(bench, forged):
+    me = Someone()
+    door, endings = listening(bench, Someone())
+    connection, meeting, _ = await begin(bench, door.address, me)
+    meeting = dataclasses.replace(meeting, versions=Versions(forged, meeting.versions.listener))
+    say(connection, meeting.proof(Side.DIALER, me.signer, False))
+    [ending] = await until(lambda: endings)
+    assert isinstance(ending, Malformed)
 
 
 async def test_a_dialer_refuses_another_key_than_the_one_it_pinned(bench):
@@ -147,23 +173,26 @@ async def test_a_listener_accepts_only_a_proof_made_for_this_very_connection(ben
 
 
 @pytest.mark.parametrize(
-    ("theirs", "advice"), [(PROTOCOL + 1, "upgrade yours"), (PROTOCOL - 1, "ask its players")]
+    ("theirs", "advice"),
+    [(PROTOCOL + 1, "upgrade yours"), (OLDEST_PROTOCOL - 1, "ask its players")],
 )
 async def test_a_joiner_of_another_version_is_told_who_must_upgrade(
     bench, monkeypatch, theirs, advice
 ):
-    door = speaking(bench, monkeypatch, version_frame(theirs) + b"what a later version adds")
+    door = speaking(
+        bench, monkeypatch, version_frame(theirs, theirs) + b"what a later version adds"
+    )
     with pytest.raises(OtherVersion, match=advice) as raised:
         await find_table(door.address, interface=HERE, wait_s=60)
     assert f"protocol {theirs}, yours is {PROTOCOL}" in str(raised.value)
 
 
-@pytest.mark.parametrize("theirs", [PROTOCOL + 1, PROTOCOL - 1])
+@pytest.mark.parametrize("theirs", [PROTOCOL + 1, OLDEST_PROTOCOL - 1])
 async def test_a_table_tells_another_version_its_own_and_nothing_else(bench, theirs):
     table = await bench.host()
     connection = await bench.dial(table.addresses[0])
     await connection.secured()
-    connection.send([version_frame(theirs), GREETINGS.encode(Probe())])
+    connection.send([version_frame(theirs, theirs), GREETINGS.encode(Probe())])
     assert await heard_before_the_end(connection) == [version_frame()]
     assert (await probe(table.addresses[0], REACH)).room == table.room
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import msgpack
@@ -34,8 +35,14 @@ ORDER = 2**252 + 27742317777372353535851937790883648493
 SIDES = {"dialer": b"D", "listener": b"L"}
 
 
-def field(*path):
-    value = VECTORS["handshake"]
+HEADS = {
+    "handshake": b"lanplay\0\1",
+    "handshake of version 2": b"\0\0\0\x0blanplay\0\1\0\2" * 2,
+}
+
+
+def hex_at(*path):
+    value = VECTORS
     for step in path:
         value = value[step]
     return bytes.fromhex(value)
@@ -73,9 +80,11 @@ def test_the_vectors_are_what_the_code_makes():
 
 
 @pytest.mark.parametrize("side", SIDES)
-def test_the_page_alone_gives_each_side_s_hello_and_proofs(side):
+@pytest.mark.parametrize("handshake", HEADS)
+def test_the_page_alone_gives_each_side_s_hello_and_proofs(handshake, side):
+    field = partial(hex_at, handshake)
     transcript = sha256(
-        b"lanplay\0\1",
+        HEADS[handshake],
         *(field("room"), field("dialer", "key"), field("listener", "key")),
         *(field("certificate hash"), field("dialer", "nonce"), field("listener", "nonce")),
     )
@@ -88,7 +97,13 @@ def test_the_page_alone_gives_each_side_s_hello_and_proofs(side):
         assert msgpack.packb([4, demands, signature]) == field(side, name)
 
 
-def test_the_page_alone_gives_the_exchange_of_the_code():
+def test_the_lower_offer_counts_and_half_an_offer_is_none():
+    assert [each["against an offer of 2"] for each in VECTORS["offers"]] == [1, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize("handshake", HEADS)
+def test_the_page_alone_gives_the_exchange_of_the_code(handshake):
+    field = partial(hex_at, handshake)
     assert field("M").hex() in PAGES["link"] and field("N").hex() in PAGES["link"]
     code, transcript = VECTORS["handshake"]["code"].encode(), field("transcript")
     w = int.from_bytes(HKDF(SHA256(), 48, b"", b"SPAKE2 pw").derive(code))

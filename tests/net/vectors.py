@@ -10,8 +10,9 @@ from spake2.parameters.ed25519 import ParamsEd25519
 
 from lanplay.app.codes import WORDS
 from lanplay.net.discovery.announcements import Announcement, Role, question, response
-from lanplay.net.link.greetings import GREETINGS, Decline, Hello, Probe, Why, version_frame
+from lanplay.net.link.greetings import GREETINGS, Decline, Hello, Probe, Why
 from lanplay.net.link.handshake import CodeExchange, Meeting, Side
+from lanplay.net.link.versions import Versions, version_frame
 from lanplay.wire.charter import Setting, Setup
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import Listing
@@ -21,12 +22,15 @@ FILE = Path(__file__).parents[2] / "protocol" / "vectors" / "link.json"
 CODE = "taxi-panda-radio"
 SIGNERS = {Side.DIALER: Signer(b"\1" * 32), Side.LISTENER: Signer(b"\2" * 32)}
 SCALARS = {Side.DIALER: 123456789, Side.LISTENER: 987654321}
+OFFERS = [b"lanplay\0\1" + more for more in (b"", b"\2", b"\0\0", b"\0\2", b"\0\3 and more")]
 ROOM = SIGNERS[Side.LISTENER].key
 
 
-def handshake_vectors():
+def handshake_vectors(frame):
     hellos = {side: Hello(ROOM, SIGNERS[side].key, side.value * 32) for side in Side}
-    meeting = Meeting(b"\3" * 32, hellos[Side.DIALER], hellos[Side.LISTENER])
+    meeting = Meeting(
+        b"\3" * 32, hellos[Side.DIALER], hellos[Side.LISTENER], Versions(frame, frame)
+    )
     exchanges = {side: CodeExchange(CODE, meeting, side, SCALARS[side].to_bytes) for side in Side}
     [secret] = {exchanges[side].secret(exchanges[side.other].share) for side in Side}
     sides = {
@@ -44,7 +48,7 @@ def handshake_vectors():
         for side in Side
     }
     return {
-        "version": version_frame(),
+        "version": frame,
         "room": ROOM,
         "certificate hash": meeting.certificate_hash,
         "transcript": meeting.transcript(),
@@ -82,10 +86,15 @@ def text():
         "Lunch", "chouffe", b"\6" * 32, (Setting("bonus", 35),), 2, 120, 0, False, True, 0
     )
     vectors = {
-        "handshake": handshake_vectors(),
+        "handshake": handshake_vectors(version_frame(1, 1)),
+        "handshake of version 2": handshake_vectors(version_frame(1, 2)),
+        "offers": [
+            {"frame": frame, "against an offer of 2": Versions(frame, version_frame(1, 2)).protocol}
+            for frame in OFFERS
+        ],
         "greetings": {
             "probe": GREETINGS.encode(Probe()),
-            "listing": GREETINGS.encode(Listing(ROOM, setup, ("kiwi",), 2, 0, "", ())),
+            "listing": GREETINGS.encode(Listing(ROOM, setup, ("kiwi",), 2, 0, "", ()), protocol=1),
             "not here": GREETINGS.encode(Decline(Why.NOT_HERE)),
             "no code": GREETINGS.encode(Decline(Why.NO_CODE)),
         },

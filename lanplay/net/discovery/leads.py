@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lanplay.net import limits
 from lanplay.net.discovery.beacon import Sighting, addresses_of
 from lanplay.net.discovery.trouble import unreachable
-from lanplay.net.link.greetings import OtherVersion
+from lanplay.net.link.versions import OtherVersion
 from lanplay.text import Message
 from lanplay.wire.messages import Listing
 

@@ -8,7 +8,8 @@ from lanplay.app.ports import Found
 from lanplay.net import limits
 from lanplay.net.interfaces import Reach
 from lanplay.net.link.connection import dial
-from lanplay.net.link.greetings import FAILURES, OtherVersion, Probe, exchange_versions, expect
+from lanplay.net.link.greetings import FAILURES, Probe, exchange_versions, expect, say
+from lanplay.net.link.versions import OtherVersion
 from lanplay.text.names import harmless
 from lanplay.wire import Malformed
 from lanplay.wire.limits import ADDRESSES
@@ -58,7 +59,8 @@ async def call_back(address: str, listing: Listing, reach: Reach) -> None:
         return
     try:
         async with asyncio.timeout(limits.ANSWER_S):
-            await exchange_versions(connection, listing)
+            await exchange_versions(connection)
+            say(connection, listing)
     except FAILURES:
         pass
     finally:

@@ -14,7 +14,8 @@ from lanplay.net.discovery.leads import Lead
 from lanplay.net.discovery.probes import found_at, probe
 from lanplay.net.discovery.trouble import LOCAL_NETWORK
 from lanplay.net.interfaces import Reach, split_address
-from lanplay.net.link.greetings import FAILURES, OtherVersion
+from lanplay.net.link.greetings import FAILURES
+from lanplay.net.link.versions import OtherVersion
 from lanplay.text import Message, Problem
 from lanplay.text.names import TABLE_CHARS, fold, harmless
 

@@ -17,7 +17,7 @@ from lanplay.net.discovery.search import read_address
 from lanplay.net.doctor import remedies
 from lanplay.net.doctor.remedies import Remedy
 from lanplay.net.interfaces import Reach, all_interfaces, is_up
-from lanplay.net.link.greetings import OtherVersion
+from lanplay.net.link.versions import OtherVersion
 from lanplay.text import Message, Problem
 from lanplay.wire.messages import Stage
 

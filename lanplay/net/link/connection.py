@@ -17,6 +17,7 @@ from typing import cast
 from lanplay.net import limits
 from lanplay.net.interfaces import Reach
 from lanplay.net.link.tls import dialling_context
+from lanplay.net.link.versions import Versions, check_version_frame, version_frame
 from lanplay.node.rate_limit import RateLimit
 from lanplay.wire import Malformed
 from lanplay.wire.frames import FrameReader, framed
@@ -26,6 +27,11 @@ _TLS_RECORD_BYTES = 16 * 1024
 
 
 class Connection(asyncio.BufferedProtocol):
+    """One TLS connection, dialled or accepted, that carries frames."""
+
+    versions: Versions
+    """Known once `exchange_versions` has returned."""
+
     def __init__(
         self, context: ssl.SSLContext, on_open: Callable[["Connection"], None] | None = None
     ) -> None:
@@ -53,6 +59,15 @@ class Connection(asyncio.BufferedProtocol):
     async def secured(self) -> None:
         while not self._secure:
             await self._stir()
+
+    async def exchange_versions(self, behind: Iterable[bytes]) -> None:
+        """Send our version frame with these frames behind it, and check the other side's."""
+        await self.secured()
+        ours = version_frame()
+        self.send([ours, *behind])
+        theirs = await self.receive()
+        check_version_frame(theirs, self.host)
+        self.versions = Versions(theirs, ours) if self._tls.server_side else Versions(ours, theirs)
 
     def certificate_hash(self) -> bytes:
         """Of the certificate that the listener showed."""

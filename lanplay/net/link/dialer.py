@@ -10,8 +10,9 @@ from lanplay.net import limits
 from lanplay.net.interfaces import Reach
 from lanplay.net.link import handshake
 from lanplay.net.link.connection import Connection, dial
-from lanplay.net.link.greetings import FAILURES, OtherVersion
+from lanplay.net.link.greetings import FAILURES
 from lanplay.net.link.handshake import Credentials, Introduction
+from lanplay.net.link.versions import OtherVersion
 from lanplay.net.tasks import Tasks
 
 Wanted = bytes | None

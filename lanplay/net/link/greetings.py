@@ -5,13 +5,10 @@ from enum import IntEnum
 from typing import Annotated, TypeVar
 
 from lanplay.net.link.connection import Connection
-from lanplay.text import Problem
+from lanplay.net.link.versions import OtherVersion
 from lanplay.wire import Malformed
-from lanplay.wire.limits import PROTOCOL
 from lanplay.wire.messages import Listing
 from lanplay.wire.packing import Codec, Hash, Key, Signature, Within
-
-MAGIC = b"lanplay"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +58,6 @@ GREETINGS: Codec[Greeting] = Codec(
 G = TypeVar("G", bound=Greeting)
 
 
-class OtherVersion(Problem):
-    """The other side speaks another version of the protocol."""
-
-
 class Declined(Exception):
     def __init__(self, why: Why) -> None:
         super().__init__(why.name)
@@ -75,38 +68,15 @@ FAILURES = (OSError, Malformed, Declined, OtherVersion)
 """How any exchange can end badly. A timeout is an `OSError`."""
 
 
-def version_frame(version: int = PROTOCOL) -> bytes:
-    return MAGIC + version.to_bytes(2)
-
-
-async def exchange_versions(connection: Connection, *first: Greeting) -> None:
-    """The one exchange that no later version may change, except by adding bytes at the end."""
-    await connection.secured()
-    connection.send([version_frame(PROTOCOL), *map(GREETINGS.encode, first)])
-    frame = await connection.receive()
-    if not frame.startswith(MAGIC) or len(frame) < len(MAGIC) + 2:
-        raise Malformed("not Lanplay")
-    theirs = int.from_bytes(frame[len(MAGIC) :][:2])
-    if theirs > PROTOCOL:
-        raise OtherVersion(
-            "The table at {host} runs a newer version of Lanplay (protocol {theirs}, yours is"
-            " {ours}); upgrade yours to join it.",
-            host=connection.host,
-            theirs=theirs,
-            ours=PROTOCOL,
-        )
-    if theirs < PROTOCOL:
-        raise OtherVersion(
-            "The table at {host} runs an older version of Lanplay (protocol {theirs}, yours is"
-            " {ours}); ask its players to upgrade.",
-            host=connection.host,
-            theirs=theirs,
-            ours=PROTOCOL,
-        )
+async def exchange_versions(connection: Connection, *first: Probe | Hello) -> None:
+    """Settle the connection's version. `first` goes right behind ours, to save a round trip."""
+    await connection.exchange_versions(map(GREETINGS.encode, first))
 
 
 def say(connection: Connection, *greetings: Greeting) -> None:
-    connection.send(map(GREETINGS.encode, greetings))
+    """Send greetings, in the version that the connection speaks."""
+    protocol = connection.versions.protocol
+    connection.send(GREETINGS.encode(greeting, protocol=protocol) for greeting in greetings)
 
 
 async def hear(connection: Connection) -> Greeting:

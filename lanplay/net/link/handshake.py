@@ -28,8 +28,8 @@ from lanplay.net.link.greetings import (
     exchange_versions,
     expect,
     say,
-    version_frame,
 )
+from lanplay.net.link.versions import Versions
 from lanplay.wire import Malformed
 from lanplay.wire.keys import Signer, is_signed
 
@@ -52,11 +52,12 @@ class Meeting:
     certificate_hash: bytes
     dialer: Hello
     listener: Hello
+    versions: Versions
 
     def transcript(self) -> bytes:
         dialer, listener = self.dialer, self.listener
         return hashlib.sha256(
-            version_frame()
+            self.versions.transcript_head()
             + dialer.room
             + dialer.key
             + listener.key
@@ -115,7 +116,7 @@ async def call(connection: Connection, me: Credentials, key: bytes | None) -> In
     answer = await expect(connection, Hello)
     if answer.room != me.room or answer.key == hello.key or key not in (None, answer.key):
         raise Declined(Why.NOT_HERE)
-    meeting = Meeting(connection.certificate_hash(), hello, answer)
+    meeting = Meeting(connection.certificate_hash(), hello, answer, connection.versions)
     proof = await expect(connection, Proof)
     meeting.check(Side.LISTENER, proof)
     return Introduction(meeting, Side.DIALER, proof.demands_code or me.demands_code(answer.key))
@@ -133,7 +134,7 @@ async def answer(
         say(connection, Decline(Why.NOT_HERE))
         raise Declined(Why.NOT_HERE)
     mine = Hello(me.room, me.signer.key, os.urandom(32))
-    meeting = Meeting(certificate_hash, hello, mine)
+    meeting = Meeting(certificate_hash, hello, mine, connection.versions)
     demands_code = me.demands_code(hello.key)
     say(connection, mine, meeting.proof(Side.LISTENER, me.signer, demands_code))
     proof = await expect(connection, Proof)

@@ -1,0 +1,72 @@
+"""The first frame of every connection, which settles the version of the protocol that it speaks.
+
+The frame's first nine bytes give the oldest version that the sender speaks, and the next two offer
+its newest. A peer of version 1 reads only the nine, and offers nothing.
+"""
+
+from dataclasses import dataclass
+
+from lanplay.text import Problem
+from lanplay.wire import Malformed
+from lanplay.wire.frames import framed
+from lanplay.wire.limits import OLDEST_PROTOCOL, PROTOCOL
+
+_MAGIC = b"lanplay"
+_OLDEST = slice(7, 9)
+_OFFER = slice(9, 11)
+
+
+class OtherVersion(Problem):
+    """The two sides have no version of the protocol in common."""
+
+
+def version_frame(oldest: int = OLDEST_PROTOCOL, newest: int = PROTOCOL) -> bytes:
+    offer = newest.to_bytes(2) if newest > oldest else b""
+    return _MAGIC + oldest.to_bytes(2) + offer
+
+
+@dataclass(frozen=True)
+class Versions:
+    """The version frames of one connection, exactly as they were sent."""
+
+    dialer: bytes
+    listener: bytes
+
+    @property
+    def protocol(self) -> int:
+        """The version that the connection speaks: the lower of the two offers."""
+        return min(_offer(self.dialer), _offer(self.listener))
+
+    def transcript_head(self) -> bytes:
+        """How the handshake's transcript begins. From version 2 on it covers both frames."""
+        if self.protocol == 1:
+            return version_frame(1, 1)
+        return framed(self.dialer) + framed(self.listener)
+
+
+def check_version_frame(frame: bytes, host: str) -> None:
+    """Raise `Malformed` if the host is not Lanplay, or `OtherVersion` if we cannot talk to it."""
+    if not frame.startswith(_MAGIC) or len(frame) < _OLDEST.stop:
+        raise Malformed("not Lanplay")
+    theirs = int.from_bytes(frame[_OLDEST])
+    if theirs > PROTOCOL:
+        raise OtherVersion(
+            "The table at {host} runs a newer version of Lanplay (protocol {theirs}, yours is"
+            " {ours}); upgrade yours to join it.",
+            host=host,
+            theirs=theirs,
+            ours=PROTOCOL,
+        )
+    if theirs < OLDEST_PROTOCOL:
+        raise OtherVersion(
+            "The table at {host} runs an older version of Lanplay (protocol {theirs}, yours is"
+            " {ours}); ask its players to upgrade.",
+            host=host,
+            theirs=theirs,
+            ours=PROTOCOL,
+        )
+
+
+def _offer(frame: bytes) -> int:
+    oldest = int.from_bytes(frame[_OLDEST])
+    return max(oldest, int.from_bytes(frame[_OFFER])) if len(frame) >= _OFFER.stop else oldest
