@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from lanplay.engine.cards import Seat
@@ -18,11 +18,13 @@ Progress = Callable[[float], None]
 
 @dataclass(frozen=True)
 class Hint:
+    """A game's opinion of one move."""
+
     move: Move
     """One of the legal moves, as the player sees it."""
     cost: float
     """What it gives away against the best move, in the game's own measure. The best costs 0."""
-    note: Message
+    note: Message | str
     """A few words that say so, to show beside the move."""
 
 
@@ -33,20 +35,22 @@ class Highlight:
     event: int
     """Its index among the events that were reviewed."""
     player: Seat
-    sentence: Message
+    sentence: Message | str
 
 
 @dataclass(frozen=True)
 class Review:
-    columns: Sequence[Message]
+    """A look back at a finished game."""
+
+    columns: Sequence[Message | str] = ()
     """Short headings for the figures."""
-    figures: Mapping[Seat, Sequence[str]]
+    figures: Mapping[Seat, Sequence[str]] = field(default_factory=dict)
     """A row for each player, ready to show."""
-    remarks: Sequence[Message]
+    remarks: Sequence[Message | str] = ()
     """On the game as a whole."""
-    highlights: Sequence[Highlight]
-    race_title: Message
-    race: Mapping[Seat, Sequence[float]]
+    highlights: Sequence[Highlight] = ()
+    race_title: Message | str = ""
+    race: Mapping[Seat, Sequence[float]] = field(default_factory=dict)
     """A series for each player, all of one length: the start, then after each round."""
 
 

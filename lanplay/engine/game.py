@@ -143,7 +143,7 @@ def spell(value: object) -> str:
     return str(value)
 
 
-_CALLERS = re.compile(r"importlib|_frozen_importlib|lanplay\.(?!games\.(chouffe|rougaille))")
+_CALLERS = re.compile(r"importlib|_frozen_importlib|lanplay\.(?!games\.\w+\.)")
 
 
 class RulesError(Problem):

@@ -13,3 +13,13 @@ MOST_SIDES = 2**32
 
 MOVE_DEPTH = 16
 """Lists and dicts within each other."""
+
+BOARD_ZONES = 32
+BOARD_ITEMS = 2000
+"""In all zones together, parts and headings included."""
+BOARD_LINES = 500
+"""Of a summary, or of what `Game.draw` returns."""
+TEXT_CHARS = 1000
+"""Of any one text that a game gives for a screen. The rest is cut off."""
+ART_PATH_CHARS = 4000
+"""Of all the paths of one picture."""

@@ -1,0 +1,133 @@
+"""The board in front of one player. It follows the game, and turns presses into a move."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from lanplay.engine import guard
+from lanplay.engine.board import Board, Item, Pick, Submit, Zone, items_of, presenter_of
+from lanplay.engine.default_board import default_board
+from lanplay.engine.draft import Draft, Reach, after
+from lanplay.engine.game import Event, Move, RulesError
+from lanplay.engine.vetting import vetted
+from lanplay.engine.view import View
+from lanplay.text import _, ngettext
+
+MENU = "lanplay:moves"
+"""The id of the zone that lists the moves to which nothing else on the board leads."""
+
+
+def present(view: View[Any], events: Sequence[Event] = (), moves: Sequence[Move] = ()) -> Board:
+    """The board that this view is shown. For tests: a fault in it is raised."""
+    return _own_board(view, events, Draft(moves))
+
+
+class LiveBoard:
+    """What a front end holds: it shows `board`, and tells which item was pressed."""
+
+    def __init__(
+        self, view: View[Any], events: Sequence[Event] = (), moves: Sequence[Move] = ()
+    ) -> None:
+        self.draft = Draft()
+        self.question = 0
+        """Counts the questions, so that a press meant for an earlier one can be told."""
+        self._told = 0
+        self.follow(view, events, moves)
+
+    def follow(self, view: View[Any], events: Sequence[Event], moves: Sequence[Move]) -> None:
+        """Catches up with the game. A new question starts a new draft."""
+        if list(moves) != list(self.draft.legal) or len(events) != self._told:
+            self.draft = Draft(list(moves), last=self.draft.last)
+            self.question += 1
+        self.view, self._events, self._told = view, events, len(events)
+        self._board: Board | None = None
+
+    @property
+    def board(self) -> Board:
+        """The game's own board, or the default one for as long as that has a fault."""
+        if self._board is None:
+            try:
+                self._board = _own_board(self.view, self._events, self.draft)
+            except RulesError as fault:
+                # No item of the stand-in leads to a move, so all must be in its menu.
+                self.draft = replace(self.draft, presses=())
+                reach = Reach(self.draft)
+                stand_in = vetted(default_board(self.view, fault), reach)
+                self._board = _completed(stand_in, self.view, self.draft, reach)
+        return self._board
+
+    def press(self, id: str) -> Submit | None:
+        """The move to make, if this press completes one. An item without an action does nothing."""
+        board = self.board
+        items = (item for zone in board.zones for item in items_of(zone))
+        action = next((item.action for item in items if item.id == id), None)
+        if action is None:
+            return None
+        if not isinstance(action, Submit):
+            draft = after(self.draft, id, action)
+            if not isinstance(action, Pick) or draft.picked not in draft.moves:
+                self.draft, self._board = draft, None
+                return None
+            action = Submit(draft.picked)
+        self.draft = replace(self.draft, last=board)
+        return action
+
+    def back(self) -> None:
+        """Takes back the last press."""
+        self.draft, self._board = replace(self.draft, presses=self.draft.presses[:-1]), None
+
+
+def _own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:
+    rules, reach = type(view.game), Reach(draft)
+    draw = presenter_of(rules).board
+
+    def work() -> Board:
+        return vetted(draw(view.game, view, events, draft) if draw else default_board(view), reach)
+
+    return _completed(guard.guarded(rules, work), view, draft, reach)
+
+
+def _completed(board: Board, view: View[Any], draft: Draft, reach: Reach) -> Board:
+    """With what the game left out: a way to make every move, a prompt and a summary."""
+    summary = board.summary or tuple(line for zone in board.zones for line in _sentences(zone))
+    zones, prompt = tuple(board.zones), board.prompt if draft.legal else ""
+    if missed := reach.missed():
+        labels = (guard.describe(type(view.game), move) for move in missed)
+        items = tuple(
+            Item(label, shape="text", action=Submit(move), id=f"{MENU}:{index}")
+            for index, (label, move) in enumerate(zip(labels, missed, strict=True))
+        )
+        zones += (Zone("menu", items, verb=_("play"), place="hand", id=MENU),)
+    if draft.legal and not prompt:
+        prompt = ngettext("confirm it", "choose one of {count}", len(draft.moves))
+    briefing = summary if board.briefing is None else board.briefing
+    return replace(board, zones=zones, prompt=prompt, summary=summary, briefing=briefing)
+
+
+def _sentences(zone: Zone) -> list[str]:
+    if zone.kind in ("buttons", "menu"):
+        return []
+    title = zone.title or zone.owner
+    if zone.kind in ("dice", "cards"):
+        told = ", ".join(map(spoken, zone.items))
+        lines = [f"{title.rstrip(': ')}: {told}" if title else told] if told else []
+    else:
+        lines = [title] if title else []
+        lines += [spoken(item, zone.headings) for item in zone.items]
+    return [*lines, zone.note] if zone.note else lines
+
+
+def spoken(item: Item, headings: Sequence[Item] = ()) -> str:
+    """An item in words, for a screen reader. Each part follows the heading of its column."""
+    if item.spoken:
+        return item.spoken
+    words = [item.label]
+    if item.shape in ("die", "card") and not item.label:
+        words = ["?" if item.face is None else str(item.face)]
+    elif item.shape in ("pile", "chips", "meter"):
+        words = [item.label or str(item.face or ""), str(item.count)]
+    parts = list(map(spoken, item.parts))
+    for index, heading in enumerate(headings[: len(parts)]):
+        parts[index] = f"{heading.label} {parts[index]}" if parts[index] else ""
+    name = " ".join(filter(None, words)) or item.owner
+    return ": ".join(filter(None, (name, ", ".join(filter(None, (*parts, item.note))))))
