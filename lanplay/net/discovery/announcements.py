@@ -17,7 +17,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # exported, but missing fr
 
 from lanplay.net import limits
 from lanplay.text.names import TABLE_CHARS, harmless
-from lanplay.wire.limits import ADDRESSES, PROTOCOL
+from lanplay.wire.limits import ADDRESSES, OLDEST_PROTOCOL
 
 SERVICE = "_lanplay._tcp.local."
 EVERY_SERVICE = "_services._dns-sd._udp.local."
@@ -73,7 +73,7 @@ def response(
 ) -> bytes:
     """All the records in one packet. With `asked`, in the form for an answer by unicast."""
     text = {
-        "v": str(PROTOCOL),
+        "v": str(OLDEST_PROTOCOL),
         "role": announcement.role.value,
         "key": announcement.key.hex(),
         "room": announcement.room.hex(),
