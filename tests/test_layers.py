@@ -90,13 +90,13 @@ def test_nothing_from_the_node_down_does_io_or_reads_a_clock():
     assert core and modules + calls == []
 
 
-def test_what_only_one_system_has_stays_in_one_module():
+def test_what_only_one_system_has_stays_in_one_package():
     def uses(tree):
         attributes = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
         return attributes & UNIX_CALLS | {name[0] for name in imports(tree)} & ONE_SYSTEM_ONLY
 
     users = {source: found for source, tree in SOURCES.items() if (found := uses(tree))}
-    assert list(users) == ["system/__init__.py"], users
+    assert set(map(part_of, users)) == {"system"}, users
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ Only the chosen command's module is imported, so that none pays for another's li
 
 import argparse
 import importlib
-import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -18,6 +17,7 @@ from lanplay.store.settings import load_settings
 from lanplay.text import Problem, _, mark, use_language
 from lanplay.text.messages import LANGUAGES
 from lanplay.text.names import harmless
+from lanplay.text.typed import read_language
 from lanplay.version import VERSION
 
 COMMANDS = {
@@ -62,9 +62,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout.flush()  # also when argparse exits, after the help
     except OSError as error:
-        output.abandon_stdout()
         if not system.is_closed_pipe(error):
             output.warn(_("The system stopped this command: {cause}.", cause=error))
+        output.abandon_stdout()
         return 1
 
 
@@ -75,6 +75,7 @@ def _run_and_report(words: list[str]) -> int:
         output.report(problem, as_json="--json" in words)
         return 2 if isinstance(problem, Usage) else 1
     except KeyboardInterrupt:
+        system.drop_unread_output()
         output.report(Problem("Stopped."), as_json="--json" in words)
         return 1
 
@@ -108,8 +109,8 @@ def _choose_language(words: list[str], preferred: str | None) -> None:
 
 
 def _language(typed: str) -> str:
-    code = re.split("[-_.]", typed.strip().lower())[0]
-    if code not in LANGUAGES:
+    code = read_language(typed)
+    if code is None:
         raise argparse.ArgumentTypeError(_("choose from {names}", names=", ".join(LANGUAGES)))
     return code
 

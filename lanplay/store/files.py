@@ -12,6 +12,7 @@ from lanplay.text import Problem
 
 
 def read_whole(path: Path, limit_bytes: int) -> bytes:
+    """The content of an ordinary file that is within the limit. Anything else is a `Problem`."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -19,13 +20,17 @@ def read_whole(path: Path, limit_bytes: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise Problem("{path} is not an ordinary file: give the path of one.", path=path)
         if status.st_size <= limit_bytes:
-            with path.open("rb") as file:
+            with system.when_free(lambda: path.open("rb")) as file:
                 return file.read(status.st_size)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise Problem("There is no file {path}: check its name.", path=path) from None
     except OSError as error:
         raise cannot_read(path, error) from error
-    raise Problem(
+    raise too_large(path, limit_bytes)
+
+
+def too_large(path: Path, limit_bytes: int) -> Problem:
+    return Problem(
         "{path} is too large to be Lanplay's: the limit is {limit} KiB.",
         path=path,
         limit=limit_bytes // 1024,
@@ -37,7 +42,11 @@ def cannot_read(path: Path, error: OSError) -> Problem:
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
-    """A reader finds the old content or the new, never a part. Raises OSError."""
+    """Write a file so that a reader finds the old content or the new, never a part.
+
+    A symbolic link stays, and the file that it leads to is written. Raises `OSError`.
+    """
+    path = Path(os.path.realpath(path))
     draft = path.with_name(f".{os.urandom(8).hex()}.draft")
     try:
         descriptor = system.open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
@@ -47,7 +56,7 @@ def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
                 system.sync_file(descriptor)
         finally:
             os.close(descriptor)
-        os.replace(draft, path)
+        system.when_free(lambda: os.replace(draft, path))
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -56,7 +65,7 @@ def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
 
 
 def write_all(descriptor: int, content: bytes) -> None:
-    """One write, unless the disk takes only a part: the next then raises the reason."""
+    """Write all of the content. If the disk takes only a part, the next write raises why."""
     while content:
         content = content[os.write(descriptor, content) :]
 

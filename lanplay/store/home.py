@@ -1,9 +1,8 @@
 """The folder that holds one user's files. Several peers may share it."""
 
 import os
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +14,8 @@ LOCK_WAIT_S = 10.0
 
 @dataclass(frozen=True)
 class Home:
+    """Where a user's files are, and the right to write there."""
+
     path: Path
 
     @classmethod
@@ -55,25 +56,14 @@ class Home:
     def locked(self) -> Iterator[None]:
         """Write in the home while no other peer does."""
         with self.writing(self.path):
-            descriptor = system.open_private(self.path / "lock", os.O_RDWR | os.O_CREAT)
-            try:
-                if not await_lock(descriptor, LOCK_WAIT_S):
-                    raise Problem(
-                        "Another Lanplay process is stuck in {folder}: end it and try again.",
-                        folder=self.path,
-                    )
+            lock = system.open_locked(self.path / "lock", os.O_RDWR | os.O_CREAT, LOCK_WAIT_S)
+            if lock is None:
+                raise Problem(
+                    "Another Lanplay process is stuck in {folder}: end it and try again.",
+                    folder=self.path,
+                )
+            with closing(lock):
                 yield
-            finally:
-                os.close(descriptor)
-
-
-def await_lock(descriptor: int, wait_s: float) -> bool:
-    deadline_s = time.monotonic() + wait_s
-    while not system.try_lock(descriptor):
-        if time.monotonic() > deadline_s:
-            return False
-        time.sleep(0.005)
-    return True
 
 
 def cannot_write(folder: Path, error: OSError) -> Problem:

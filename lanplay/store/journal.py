@@ -16,7 +16,7 @@ from pathlib import Path
 
 from lanplay import system
 from lanplay.store import files
-from lanplay.store.home import Home, await_lock, cannot_write
+from lanplay.store.home import Home, cannot_write
 from lanplay.text import Problem
 from lanplay.wire import limits
 
@@ -34,9 +34,9 @@ _EMPTY_BYTES = len(files.heading(KIND, VERSION)) + MARKER_BYTES
 
 
 class Journal:
-    def __init__(self, path: Path, descriptor: int, marker: bytes, size_bytes: int) -> None:
+    def __init__(self, path: Path, file: system.LockedFile, marker: bytes, size_bytes: int) -> None:
         self.path = path
-        self._descriptor: int | None = descriptor
+        self._file: system.LockedFile | None = file
         self._marker = marker
         self._size_bytes = size_bytes
 
@@ -45,14 +45,11 @@ class Journal:
         path = home.journals / (files.fresh_name() + SUFFIX)
         marker = os.urandom(MARKER_BYTES)
         with home.writing(home.journals):
-            flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_EXCL
-            descriptor = system.open_private(path, flags)
-            journal = cls(path, descriptor, marker, _EMPTY_BYTES)
+            file = _take(path, os.O_CREAT | os.O_EXCL)
+            journal = cls(path, file, marker, _EMPTY_BYTES)
             try:
-                if not await_lock(descriptor, LOCK_WAIT_S):
-                    raise _in_use()
-                files.write_all(descriptor, files.heading(KIND, VERSION) + marker)
-            except (OSError, Problem):
+                files.write_all(file.descriptor, files.heading(KIND, VERSION) + marker)
+            except OSError:
                 journal.close()
                 raise
             system.sync_folder(home.journals)
@@ -61,21 +58,24 @@ class Journal:
     @classmethod
     def reopen(cls, path: Path) -> tuple["Journal", list[bytes]]:
         """Take a seat's journal back, with every whole entry in it."""
-        descriptor = _take(path)
         try:
-            parsed = _parse(path, files.read_whole(path, MOST_BYTES))
+            file = _take(path)
+        except OSError as error:
+            raise files.cannot_read(path, error) from error
+        try:
+            parsed = _parse(path, _read(path, file))
             if parsed is not None:
                 marker, entries, size_bytes = parsed
-                os.ftruncate(descriptor, size_bytes)
+                os.ftruncate(file.descriptor, size_bytes)
                 # The last process may have died between writing a choice and syncing it.
-                system.sync_file(descriptor)
-                return cls(path, descriptor, marker, size_bytes), entries
+                system.sync_file(file.descriptor)
+                return cls(path, file, marker, size_bytes), entries
         except (OSError, Problem) as error:
-            os.close(descriptor)
+            file.close()
             if isinstance(error, OSError):
                 raise cannot_write(path.parent, error) from error
             raise
-        os.close(descriptor)
+        file.close()
         raise Problem(
             "The journal of this game is damaged, so the seat is lost; the file is kept as {path}.",
             path=_set_aside(path, ".damaged"),
@@ -83,7 +83,7 @@ class Journal:
 
     def append(self, entries: Sequence[bytes], durable: bool) -> None:
         """All of the entries or none. If they are durable, so is every earlier one."""
-        if self._descriptor is None:
+        if self._file is None:
             raise ValueError("the journal is closed")
         marker = self._marker
         block = b"".join([_ENTRY.pack(marker, len(e), _checksum(e)) + e for e in entries])
@@ -93,21 +93,20 @@ class Journal:
                 limit=MOST_BYTES // 2**20,
             )
         try:
-            files.write_all(self._descriptor, block)
+            files.write_all(self._file.descriptor, block)
             if durable:
-                system.sync_file(self._descriptor)
+                system.sync_file(self._file.descriptor)
         except OSError as error:
             with suppress(OSError):
-                os.ftruncate(self._descriptor, self._size_bytes)
+                os.ftruncate(self._file.descriptor, self._size_bytes)
             raise cannot_write(self.path.parent, error) from error
         self._size_bytes += len(block)
 
     def close(self) -> None:
         """Let go of the seat, to be resumed. A journal without entries leaves no file."""
-        if self._descriptor is not None:
-            with suppress(OSError):
-                os.close(self._descriptor)
-            self._descriptor = None
+        if self._file is not None:
+            self._file.close()
+            self._file = None
             if self._size_bytes == _EMPTY_BYTES:
                 self._remove()
 
@@ -121,7 +120,7 @@ class Journal:
 
     def _remove(self) -> None:
         with suppress(OSError):
-            self.path.unlink()
+            system.when_free(self.path.unlink)
 
 
 @dataclass(frozen=True)
@@ -146,35 +145,31 @@ def journals(home: Home) -> list[JournalFile]:
 
 
 def _glance(path: Path, modified_s: float) -> JournalFile:
-    descriptor = system.open_private(path, os.O_RDONLY)
-    try:
-        start = os.read(descriptor, HEAD_BYTES)
-        in_use = not await_lock(descriptor, 0.01)  # another listing may have it just now
-    finally:
-        os.close(descriptor)
+    in_use = system.is_locked(path, 0.01)  # another listing may have it just now
+    with open(system.open_private(path, os.O_RDONLY), "rb") as file:
+        start = file.read(HEAD_BYTES)
     head: list[bytes] = []
     with suppress(Problem):
         head = list(islice(_entries(files.after_heading(path, start, KIND, VERSION)), HEAD_ENTRIES))
     return JournalFile(path, head, modified_s, in_use)
 
 
-def _take(path: Path) -> int:
-    try:
-        descriptor = system.open_private(path, os.O_RDWR | os.O_APPEND)
-    except OSError as error:
-        raise files.cannot_read(path, error) from error
-    try:
-        if await_lock(descriptor, LOCK_WAIT_S):
-            return descriptor
-    except OSError as error:
-        os.close(descriptor)
-        raise cannot_write(path.parent, error) from error
-    os.close(descriptor)
-    raise _in_use()
+def _take(path: Path, flags: int = 0) -> system.LockedFile:
+    file = system.open_locked(path, os.O_RDWR | os.O_APPEND | flags, LOCK_WAIT_S)
+    if file is None:
+        raise Problem(
+            "Another Lanplay process is playing this seat: use that one, or end it first."
+        )
+    return file
 
 
-def _in_use() -> Problem:
-    return Problem("Another Lanplay process is playing this seat: use that one, or end it first.")
+def _read(path: Path, file: system.LockedFile) -> bytes:
+    """The whole journal. On an SMB share, only the descriptor that holds the lock may read it."""
+    size_bytes = os.fstat(file.descriptor).st_size
+    if size_bytes > MOST_BYTES:
+        raise files.too_large(path, MOST_BYTES)
+    with open(file.descriptor, "rb", closefd=False) as reader:
+        return reader.read(size_bytes)
 
 
 def _parse(path: Path, content: bytes) -> tuple[bytes, list[bytes], int] | None:
@@ -212,6 +207,6 @@ def _set_aside(path: Path, suffix: str) -> Path:
     if os.path.exists(aside):
         aside = path.with_name(files.fresh_name() + suffix)
     try:
-        return path.rename(aside)
+        return system.when_free(lambda: path.rename(aside))
     except OSError:
         return path
