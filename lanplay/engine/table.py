@@ -36,6 +36,8 @@ class Table:
         options: Mapping[str, int],
         dealer: Dealer,
         listener: Callable[[Told], None],
+        *,
+        finishes_flips: bool = True,
     ) -> None:
         self.seats = tuple(seats)
         """Every seat in playing order, which is drawn at random."""
@@ -47,6 +49,7 @@ class Table:
         self._ledger = Ledger()
         self._dealer = dealer
         self._listener = listener
+        self._finishes_flips = finishes_flips
 
     @property
     def playing(self) -> list[Seat]:
@@ -214,10 +217,16 @@ class Table:
                 self._depart(departure)
 
     async def flip(self, *cards: Card) -> list[Face]:
-        """Turn hidden cards up for all to see: all of them or, if a holder has left, none."""
+        """Turn hidden cards up for all to see.
+
+        If a holder has left already, it raises `Left` and shows nothing. If one leaves during the
+        flip, the others may have given their cards away, so those are turned up before `Left`.
+        """
         held = list(dict.fromkeys(map(self._held, cards)))
-        while held:
-            self._require(*(seat for _card, seat in held))
+        holders = [seat for _card, seat in held]
+        while held := [(card, seat) for card, seat in held if self._is_in(seat)]:
+            if not self._finishes_flips:
+                self._require(*holders)
             try:
                 faces = await self._dealer.flip(held)
             except Interrupted as departure:
@@ -226,6 +235,7 @@ class Table:
             for (card, _seat), face in zip(held, faces, strict=True):
                 self._ledger.turn_up(card, face)
             break
+        self._require(*holders)
         return [self.face(card) for card in cards]
 
     async def mix(self, seat: Seat) -> list[Card]:

@@ -51,7 +51,7 @@ def check_shuffle(
     """The shuffled cards, or `Unfair`."""
     n = len(cards)
     transcript = _begin(cards, public, ctx)
-    reader = Reader(payload, 3 * n + 5 + known_shuffle.fields(n))
+    reader = Reader(payload, fields(n))
     shuffled = pair_up(reader.unchecked_points(2 * n))
     c, c_d, mask_lock, mask_body = commitments = reader.unchecked_points(4)
     refuse_identity([c, c_d, mask_lock, *(card.lock for card in shuffled)])
@@ -74,6 +74,16 @@ def check_shuffle(
     if not known_shuffle.holds(transcript, x, contents, commitment, reader) or new != old:
         raise Unfair("the proof of the shuffle is false")
     return shuffled
+
+
+def fields(count: int) -> int:
+    """How many fields the payload of a shuffle of that many cards has."""
+    return 3 * count + 5 + known_shuffle.fields(count)
+
+
+def shuffled_in(own_payload: bytes, count: int) -> list[Cipher]:
+    """The cards in a shuffle that this peer has just made, and so need not check."""
+    return pair_up(Reader(own_payload, fields(count)).unchecked_points(2 * count))
 
 
 def _begin(cards: Sequence[Cipher], public: Point, ctx: bytes) -> Transcript:

@@ -13,7 +13,6 @@ from lanplay.engine import Game, Move, Outcome, RulesError, Seat, Table
 from lanplay.engine.dealer import Interrupted
 from lanplay.engine.setup import settle_outcome
 from lanplay.engine.table import Told
-from lanplay.fair import dice
 from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.log.dealer.fair import FairDealer
@@ -182,15 +181,6 @@ class Log:
             self.pages[-1].speakers, self.missing = step.speakers, list(step.speakers)
 
     async def _play(self) -> Outcome:
-        seats = list(self._roster.chairs)
-        while True:
-            try:
-                order = dice.order(await self.dealer.throws.source(), len(seats))
-                break
-            except Interrupted:
-                continue
-        seats = [seats[place] for place in order]
-        table = Table(seats, self._roster.setup.options, self.dealer, self.story.append)
-        table.left.update(self._roster.seats_of(self.circle.departed))
+        table = await self.dealer.set_table(self.story.append)
         self.game, self.table = self._rules(), table
-        return settle_outcome(await self.game.play(table), seats)
+        return settle_outcome(await self.game.play(table), table.seats)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from lanplay.log import membership
-from lanplay.log.dealer.decks import Decks
+from lanplay.log.dealer.proofs import CardProofs
 from lanplay.log.state import State
 from lanplay.node.absence import paxos, vote
 from lanplay.node.absence.patience import Patience
@@ -41,7 +41,7 @@ def the_last_move_is_the_end():
 
 def a_holder_gives_its_own_share():
     """It is never used, but it is on the wire."""
-    share = Decks._share
+    share = CardProofs.shares
 
     def generous(self, act, piles):
         whole = list(dict.fromkeys(cipher for pile in piles.values() for cipher in pile))
@@ -53,7 +53,7 @@ def a_holder_gives_its_own_share():
 
         return replace(step, check=check)
 
-    return patch.object(Decks, "_share", generous)
+    return patch.object(CardProofs, "shares", generous)
 
 
 def a_reporter_plays_on():

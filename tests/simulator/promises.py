@@ -93,7 +93,7 @@ class Referee:
             self._checked_at[laptop], decks = log.step, log.dealer.decks
             for card, seat in log.table._ledger.held.items():
                 if card in decks._held and log.circle.peer_of(seat) == me:
-                    share = group.times(decks._keys[me].secret, decks._held[card].lock)
+                    share = group.times(decks._proofs.keys[me].secret, decks._held[card].lock)
                     require(
                         share not in self._values, f"a card in the hand of {seat} can be opened"
                     )

@@ -1,224 +1,178 @@
-"""The secret deck as steps. The proofs are in `lanplay.fair`; this is who gives which, and when.
+"""What can be done with hidden cards, and where each card's cipher is meanwhile.
 
 A stock is under the keys of all active peers, a held card under its holder's key alone. Steps
 follow one another, so no share is given for a stock until every shuffle of it has been checked.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Sequence
 
 from lanplay.engine import Card, Deck, Face, Seat
 from lanplay.engine.dealer import Held
-from lanplay.fair import Unfair, cards, shuffle
-from lanplay.fair.cards import CardKey, Cipher
+from lanplay.fair import cards
+from lanplay.fair.cards import Cipher
 from lanplay.fair.group import Point
 from lanplay.fair.seed import Seed
-from lanplay.log.dealer.steps import Act, Circle, Illegal, Step, Voice
-from lanplay.text import Message
-
-T = TypeVar("T")
-Piles = Mapping[int, Sequence[Cipher]]
-"""The cards that each speaker must act on."""
+from lanplay.log.dealer.early import MOST_SHARES
+from lanplay.log.dealer.proofs import CardProofs
+from lanplay.log.dealer.steps import Act, Circle, Voice
+from lanplay.log.dealer.stock import Drawn, Stock
 
 
 class Decks:
-    def __init__(self, circle: Circle) -> None:
-        self.shuffles = 0
-        self.proofs = 0
-        self._publics: dict[int, Point] = {}
-        self._circle = circle
-        self._keys = {peer: CardKey.from_seed(seed) for peer, seed in circle.seeds.items()}
-        self._stocks: dict[Deck, list[Cipher]] = {}
+    def __init__(self, circle: Circle, *, has_piles: bool) -> None:
+        self.splits = 0
+        """How often a stock has been given new piles."""
+        self._circle, self._has_piles = circle, has_piles
+        self._proofs = CardProofs(circle)
+        self._stocks: dict[Deck, Stock] = {}
         self._decks: dict[Card, Deck] = {}
         self._held: dict[Card, Cipher] = {}
         self._ids: dict[Card, int] = {}
-        """Of the cards that are face up."""
+        """The id of each card that is face up."""
+
+    @property
+    def shuffles(self) -> int:
+        return self._proofs.shuffles
+
+    @property
+    def proofs(self) -> int:
+        return self._proofs.checked
+
+    def is_keyed_by(self, peer: int, seed: Seed) -> bool:
+        return self._proofs.is_keyed_by(peer, seed)
+
+    # The stocks
 
     async def build(self, deck: Deck, up: Sequence[Card], held: Sequence[Held]) -> None:
-        if not self._publics:
-            await self._announce_keys()
+        if not self._proofs.publics:
+            await self._proofs.announce_keys()
         act = Act.REBUILD if deck in self._stocks else Act.SHUFFLE
         known = {self._ids[card] for card in up}
         fresh = [cards.face_up(number) for number in range(len(deck.faces)) if number not in known]
-        fresh = await self._shuffle_all(act, fresh)
-        self._stocks[deck] = await self._without(held, fresh) if held else fresh
+        fresh = await self._proofs.shuffle_by_all(act, fresh)
+        self._stocks[deck] = Stock(await self._without(held, fresh) if held else fresh)
 
     async def reshuffle(self, deck: Deck, up: Sequence[Card], held: Sequence[Held]) -> None:
-        returned = await self._hand_over(Act.SHUFFLE, held, self._joint_key())
+        returned = await self._hand_over(Act.SHUFFLE, held, self._proofs.joint_key())
         shown = [cards.face_up(self._ids[card]) for card in up]
-        stock = self._stocks[deck] + shown + returned
-        self._stocks[deck] = await self._shuffle_all(Act.SHUFFLE, stock)
+        whole = [*self._stocks[deck], *shown, *returned]
+        self._stocks[deck] = Stock(await self._proofs.shuffle_by_all(Act.SHUFFLE, whole))
 
     async def deal(
-        self, deck: Deck, dealt: Sequence[tuple[Card, Seat | None]]
+        self, deck: Deck, dealt: Sequence[tuple[Card, Seat | None]], mover: Seat | None
     ) -> list[Face | None]:
-        stock = self._stocks[deck]
+        """A card for a seat comes from that seat's pile, and a turn-up from the last mover's."""
+        self._stocks[deck].give_up_piles(self._circle.keepers())
+        seats = [mover if seat is None else seat for _card, seat in dealt]
+        drawn = self._stocks[deck].next_cards(seats)
+        if drawn is None:
+            await self.reshuffle(deck, (), ())
+            drawn = self._stocks[deck].next_cards(seats)
+            assert drawn is not None
         holders = [None if seat is None else self._circle.peer_of(seat) for _card, seat in dealt]
-        top = await self._peel(Act.CARDS, stock[: len(dealt)], holders)
-        del stock[: len(dealt)]
+        peeled = await self._peel(drawn, holders)
+        self._stocks[deck].remove(drawn)
         faces: list[Face | None] = []
-        for (card, _seat), holder, cipher in zip(dealt, holders, top, strict=True):
+        for (card, _seat), holder, cipher in zip(dealt, holders, peeled, strict=True):
             self._decks[card] = deck
             faces.append(
                 self.turn_up(card, cipher) if holder is None else self._hold(card, holder, cipher)
             )
         return faces
 
+    async def release(self, peer: int) -> None:
+        """A peer that is out takes its layer off every stock, so that nobody needs it again."""
+        stocks, keepers = self._open_stocks(), self._circle.keepers()
+        for stock in stocks:
+            stock.give_up_piles(keepers)
+        parts = [part for stock in stocks for part in stock.parts_in_play]
+        heaps = [stock.heap for stock in stocks if stock.heap]
+        lot = [cipher for part in parts for cipher in part]
+        released = iter(await self._proofs.release(peer, lot, heaps))
+        for part in (*parts, *heaps):
+            part[:] = [next(released) for _old in part]
+
+    def fill_piles(self) -> None:
+        """Put by each seat's next cards. This is done before every question, and takes no step."""
+        if self._has_piles:
+            keepers = self._circle.keepers()
+            self.splits += sum(stock.fill_piles(keepers) for stock in self._open_stocks())
+
+    def early_shares(self, peer: int) -> dict[bytes, bytes]:
+        """What this peer may give now for the draws to come, from the newest deck to the oldest."""
+        stocks = self._open_stocks()[::-1] if peer in self._circle.active else []
+        ciphers = [cipher for stock in stocks for cipher in stock.cards_open_to(peer)]
+        return {each.lock: self._proofs.share_early(peer, each) for each in ciphers[:MOST_SHARES]}
+
+    # Held cards
+
     async def show(self, held: Held, to: Seat) -> Face | None:
         card, peer = held[0], self._circle.peer_of(to)
         if peer == self._circle.peer_of(held[1]):
             return self._hold(card, peer, self._held[card])
-        [moved] = await self._hand_over(Act.CARDS, [held], self._publics[peer])
+        [moved] = await self._hand_over(Act.CARDS, [held], self._proofs.publics[peer])
         return self._hold(card, peer, moved)
 
     async def mix(self, seat: Seat, old: Sequence[Card], new: Sequence[Card]) -> list[Face | None]:
         peer = self._circle.peer_of(seat)
         hand = [self._held[card] for card in old]
-        hand = await self._shuffle(Act.CARDS, peer, hand, self._publics[peer])
+        hand = await self._proofs.shuffle_by(Act.CARDS, peer, hand, self._proofs.publics[peer])
         self._decks.update(dict.fromkeys(new, self._decks[old[0]]))
         return [self._hold(card, peer, cipher) for card, cipher in zip(new, hand, strict=True)]
 
-    async def release(self, peer: int) -> None:
-        """A peer that is out takes its layer off every stock, so that nobody needs it again."""
-        decks = [deck for deck in self._stocks if not deck.locked]
-        locked = [cipher for deck in decks for cipher in self._stocks[deck]]
-        shares = iter((await self._share(Act.KEYS, {peer: locked}))[peer])
-        for deck in decks:
-            self._stocks[deck] = [cards.strip(each, [next(shares)]) for each in self._stocks[deck]]
-
     def uncover(self, voice: Voice, hand: Sequence[Card]) -> bytes:
-        return cards.share([self._held[c] for c in hand], self._keys[voice.peer], voice.context)
+        return self._proofs.share(voice, [self._held[card] for card in hand])
 
     def check_uncovered(self, voice: Voice, hand: Sequence[Card], body: bytes) -> list[Cipher]:
         held = [self._held[card] for card in hand]
-        with self._proof(Message("gave a false share of a card's key")):
-            shares = cards.check_shares(held, self._publics[voice.peer], body, voice.context)
+        shares = self._proofs.check_shares(voice, held, body)
         return [cards.strip(each, [share]) for each, share in zip(held, shares, strict=True)]
 
     def turn_up(self, card: Card, bare: Cipher) -> Face:
         self._ids[card] = self._identify(card, bare)
         return self._decks[card].faces[self._ids[card]]
 
-    def is_keyed_by(self, peer: int, seed: Seed) -> bool:
-        public = CardKey.from_seed(seed).public
-        return self._publics.get(peer, public) == public
-
-    async def _announce_keys(self) -> None:
-        self._publics = await self._step(
-            Act.KEYS,
-            tuple(self._circle.active),
-            lambda voice: cards.announce_key(self._keys[voice.peer], voice.context),
-            lambda voice, body: cards.check_key(body, voice.context),
-            Message("announced a card key without proof of owning it"),
-        )
-        # In a replay, an opened seed may turn out not to be the one behind its owner's key.
-        self._keys = {p: key for p, key in self._keys.items() if self.is_keyed_by(p, key.seed)}
+    def _open_stocks(self) -> list[Stock]:
+        return [stock for deck, stock in self._stocks.items() if not deck.locked]
 
     async def _without(self, held: Sequence[Held], fresh: list[Cipher]) -> list[Cipher]:
-        """Find the twins of held cards in a fresh deck, by blinded faces that nobody can read."""
-        both = fresh + await self._hand_over(Act.REBUILD, held, self._joint_key())
-        blinded = await self._step(
-            Act.REBUILD,
-            tuple(self._circle.active),
-            lambda voice: cards.blind(both, self._keys[voice.peer], voice.context),
-            lambda voice, body: cards.check_blind(both, body, voice.context),
-            Message("tampered with the cards while the stock was rebuilt"),
-        )
-        summed = cards.add_up(list(blinded.values()))
-        tags = list(map(cards.tag, await self._peel(Act.REBUILD, summed, [None] * len(summed))))
+        """Take the twins of the held cards out of a fresh deck, without showing any face."""
+        twins = await self._hand_over(Act.REBUILD, held, self._proofs.joint_key())
+        tags = await self._proofs.tags(fresh + twins)
         taken = set(tags[len(fresh) :])
         return [cipher for cipher, tag in zip(fresh, tags, strict=False) if tag not in taken]
 
-    async def _shuffle_all(self, act: Act, stock: list[Cipher]) -> list[Cipher]:
-        public = self._joint_key()
-        for peer in tuple(self._circle.active) if stock else ():
-            stock = await self._shuffle(act, peer, stock, public)
-        return stock
-
-    async def _shuffle(self, act: Act, peer: int, pile: list[Cipher], to: Point) -> list[Cipher]:
-        shuffled = await self._step(
-            act,
-            (peer,),
-            lambda voice: shuffle.shuffle(pile, to, self._keys[peer], voice.context),
-            lambda voice, body: shuffle.check_shuffle(pile, to, body, voice.context),
-            Message("gave a shuffle whose proof is false"),
-        )
-        self.shuffles += 1
-        return shuffled[peer]
-
     async def _hand_over(self, act: Act, held: Sequence[Held], to: Point) -> list[Cipher]:
-        piles = self._circle.sort_by_peer((self._held[card], seat) for card, seat in held)
-        moved = await self._step(
-            act,
-            tuple(piles),
-            lambda v: cards.hand_over(piles[v.peer], self._keys[v.peer], to, v.context),
-            lambda v, body: cards.check_hand_over(
-                piles[v.peer], self._publics[v.peer], to, body, v.context
-            ),
-            Message("passed on another card than the one held"),
-        )
-        return [cipher for pile in moved.values() for cipher in pile]
+        lots = self._circle.sort_by_peer((self._held[card], seat) for card, seat in held)
+        return await self._proofs.hand_over(act, lots, to)
 
-    async def _peel(
-        self, act: Act, pile: Sequence[Cipher], holders: Sequence[int | None]
-    ) -> list[Cipher]:
+    async def _peel(self, drawn: Sequence[Drawn], holders: Sequence[int | None]) -> list[Cipher]:
         """Every peer takes its layer off every card, but for those that it is to hold."""
-        piles = {
-            peer: [cipher for cipher, holder in zip(pile, holders, strict=True) if holder != peer]
-            for peer in self._circle.active
-        }
-        given = await self._share(act, {peer: some for peer, some in piles.items() if some})
+        pairs = list(zip(drawn, holders, strict=True))
+        owed = {p: [card for card, holder in pairs if holder != p] for p in self._circle.active}
+        lots = {peer: [card.cipher for card in owed[peer]] for peer in owed if owed[peer]}
+
+        def may_rest(peer: int) -> bool:
+            return all(card.is_open_to(peer) for card in owed[peer])
+
+        if self._has_piles:
+            given = await self._proofs.shares_or_rests(lots, may_rest)
+        else:
+            given = await self._proofs.shares(Act.CARDS, lots)
         shares = {peer: iter(points) for peer, points in given.items()}
         return [
-            cards.strip(cipher, [next(shares[peer]) for peer in shares if peer != holder])
-            for cipher, holder in zip(pile, holders, strict=True)
+            cards.strip(card.cipher, [next(shares[peer]) for peer in shares if peer != holder])
+            for card, holder in pairs
         ]
-
-    def _share(self, act: Act, piles: Piles) -> Step[list[Point]]:
-        return self._step(
-            act,
-            tuple(piles),
-            lambda v: cards.share(piles[v.peer], self._keys[v.peer], v.context),
-            lambda v, body: cards.check_shares(
-                piles[v.peer], self._publics[v.peer], body, v.context
-            ),
-            Message("gave a false share of a card's key"),
-        )
-
-    def _step(
-        self,
-        act: Act,
-        speakers: Sequence[int],
-        speak: Callable[[Voice], bytes],
-        check: Callable[[Voice, bytes], T],
-        reason: Message,
-    ) -> Step[T]:
-        def check_proof(voice: Voice, body: bytes) -> T:
-            with self._proof(reason):
-                return check(voice, body)
-
-        return Step(act, speakers, speak, check_proof)
-
-    @contextmanager
-    def _proof(self, reason: Message) -> Iterator[None]:
-        try:
-            yield
-        except Unfair as unfair:
-            raise Illegal(reason) from unfair
-        self.proofs += 1
 
     def _hold(self, card: Card, peer: int, cipher: Cipher) -> Face | None:
         self._held[card] = cipher
-        if peer not in self._keys:
+        if (key := self._proofs.keys.get(peer)) is None:
             return None
-        return self._decks[card].faces[self._identify(card, cards.unlock(cipher, self._keys[peer]))]
+        return self._decks[card].faces[self._identify(card, cards.unlock(cipher, key))]
 
     def _identify(self, card: Card, bare: Cipher) -> int:
         number = cards.identify(bare, len(self._decks[card].faces))
         if number is None:
             raise ValueError(f"card {card} is not of its deck, though every proof held")
         return number
-
-    def _joint_key(self) -> Point:
-        return cards.joint_key(self._publics[peer] for peer in self._circle.active)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lanplay.engine import Card, Deck, Face, Move, Seat
-from lanplay.engine.dealer import Held, Question
+from lanplay.engine import Card, Deck, Face, Move, Seat, Table
+from lanplay.engine.dealer import Held, Interrupted, Question
+from lanplay.engine.events import Told
 from lanplay.fair import dice
 from lanplay.log.dealer import choices
+from lanplay.log.dealer.early import Early
 from lanplay.log.dealer.steps import Act, Circle, Step, Voice, hashes
-from lanplay.log.dealer.throws import Throws
+from lanplay.log.dealer.versions import DEALINGS
 
 if TYPE_CHECKING:
     from lanplay.fair.cards import Cipher
@@ -22,31 +25,61 @@ if TYPE_CHECKING:
 
 class FairDealer:
     def __init__(self, circle: Circle) -> None:
-        self.throws = Throws(circle)
+        self._dealing = DEALINGS[circle.roster.protocol]
+        self.throws = self._dealing.throws(circle)
         self.has_cards = False
         self.moves = self.rolls = 0
         self._circle = circle
-        self._out: set[Seat] = set()
+        self._mover: Seat | None = None
+        """Who made the last move, unless it was a sealed one."""
 
     @cached_property
     def decks(self) -> Decks:
         from lanplay.log.dealer.decks import Decks  # a dice game never pays for this import
 
         self.has_cards = True
-        return Decks(self._circle)
+        return Decks(self._circle, has_piles=self._dealing.has_piles)
+
+    @property
+    def generation(self) -> Hashable:
+        """A value that changes when there are chains or piles that no earlier rest pays for."""
+        splits = self.decks.splits if self.has_cards else 0
+        return bool(self._circle.order), self.throws.renewals, splits
+
+    def advance(self, peer: int) -> bytes:
+        """The body of a rest that this peer signs now: all that it may give early."""
+        shares = self.decks.early_shares(peer) if self.has_cards else {}
+        return Early(self.throws.early_links(peer), shares).encode()
+
+    async def set_table(self, listener: Callable[[Told], None]) -> Table:
+        """Draw the playing order with the game's first throw, and make the table for the rules."""
+        circle, roster = self._circle, self._circle.roster
+        chairs = list(roster.chairs)
+        while not circle.order:
+            with suppress(Interrupted):
+                places = dice.order(await self.throws.source(), len(chairs))
+                circle.order = [chairs[place] for place in places]
+        finishes = self._dealing.finishes_flips
+        table = Table(circle.order, roster.setup.options, self, listener, finishes_flips=finishes)
+        table.left.update(roster.seats_of(circle.departed))
+        return table
 
     async def ask(self, question: Question) -> Move:
+        self._fill_piles()
         move = await choices.ask(self._circle, question)
         self.moves += 1
+        self._mover = question.seat
         return move
 
     async def ask_all(self, questions: Sequence[Question]) -> list[Move]:
+        self._fill_piles()
+        self._mover = None
         moves = await choices.ask_all(self._circle, questions)
         self.moves += len(moves)
         return moves
 
     async def roll(self, count: int, sides: int) -> tuple[int, ...]:
-        source = await self.throws.source()
+        source = await self.throws.source(self._mover)
         self.rolls += 1
         return dice.faces(source, count, sides)
 
@@ -64,7 +97,7 @@ class FairDealer:
     async def deal(
         self, deck: Deck, cards: Sequence[tuple[Card, Seat | None]]
     ) -> Sequence[Face | None]:
-        return await self.decks.deal(deck, cards)
+        return await self.decks.deal(deck, cards, self._mover)
 
     async def show(self, card: Held, to: Seat) -> Face | None:
         return await self.decks.show(card, to)
@@ -99,9 +132,10 @@ class FairDealer:
         return [faces[card] for card, _seat in cards]
 
     async def retire(self, seat: Seat) -> None:
+        """With its last seat a peer retires, in one step that frees the table from needing it."""
         circle, peer = self._circle, self._circle.peer_of(seat)
-        self._out.add(seat)
-        if not self._out.issuperset(circle.roster.seats_of([peer])) or circle.active == [peer]:
+        circle.retired_seats.add(seat)
+        if any(map(circle.is_playing, circle.roster.seats_of([peer]))) or circle.active == [peer]:
             return
         # Out from now on: if a departure cuts this step short, the stock is rebuilt anyway.
         circle.retired.append(peer)
@@ -113,3 +147,7 @@ class FairDealer:
         finally:
             if peer in circle.active:
                 circle.active.remove(peer)
+
+    def _fill_piles(self) -> None:
+        if self.has_cards:
+            self.decks.fill_piles()

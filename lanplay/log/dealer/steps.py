@@ -16,6 +16,8 @@ from lanplay.log.roster import Roster
 from lanplay.text import Message
 
 T = TypeVar("T")
+Keepers = frozenset[int]
+"""The two peers who give no value early for a seat: its own, and the next other one to play."""
 
 
 class Act(Enum):
@@ -26,12 +28,12 @@ class Act(Enum):
     KEYS = auto()
     SHUFFLE = auto()
     REBUILD = auto()
-    """Of the stock, after a departure."""
+    """The stock is built anew after a departure."""
     CARDS = auto()
     """A deal, a look, a flip or a mix."""
     VOTE = auto()
     SYNC = auto()
-    """Back from an absence, and not yet in touch with the others."""
+    """This peer is back from an absence, and not yet in touch with the others."""
     CLOSE = auto()
 
 
@@ -58,9 +60,9 @@ class Step(Generic[T]):
     act: Act
     speakers: Sequence[int]
     speak: Callable[[Voice], bytes]
-    """Without questions it depends on the seed alone, so a restarted peer says the same again."""
+    """Makes a body. But for moves it depends on the seed alone, so a restart changes nothing."""
     check: Callable[[Voice, bytes], T]
-    """The meaning of a speaker's body, or raises `Illegal`. It changes nothing."""
+    """Returns the meaning of a speaker's body, or raises `Illegal`. It changes nothing."""
     questions: Sequence[Question] = ()
     essence: Callable[[int, bytes], bytes] | None = None
     """What the digest covers of a speaker's checked body, if not all of it."""
@@ -77,10 +79,13 @@ class Circle:
 
     roster: Roster
     seeds: Mapping[int, Seed]
-    """This process's own or, in a replay, those that were opened."""
+    """The seed of this process or, in a replay, those that were opened."""
     active: list[int] = field(init=False)
     departed: list[int] = field(default_factory=list)
     retired: list[int] = field(default_factory=list)
+    order: Sequence[Seat] = ()
+    """The seats in playing order, once that has been drawn."""
+    retired_seats: set[Seat] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.active = list(self.roster.peers)
@@ -88,8 +93,34 @@ class Circle:
     def peer_of(self, seat: Seat) -> int:
         return self.roster.chairs[seat].peer
 
+    @property
+    def exits(self) -> int:
+        """A number that grows whenever a peer leaves or a seat is retired."""
+        return len(self.departed) + len(self.retired_seats)
+
+    def is_playing(self, seat: Seat) -> bool:
+        return seat not in self.retired_seats and self.peer_of(seat) in self.active
+
+    def keepers(self) -> dict[Seat, Keepers]:
+        """The keepers of each seat that is playing. With fewer than three peers nobody can rest."""
+        seats = list(filter(self.is_playing, self.order))
+        peers = list(map(self.peer_of, seats))
+        if len(set(peers)) < 3:
+            return {}
+        keepers = {}
+        for at, (seat, own) in enumerate(zip(seats, peers, strict=True)):
+            following = next(peer for peer in peers[at:] + peers[:at] if peer != own)
+            keepers[seat] = frozenset((own, following))
+        return keepers
+
+    def seats_open_to(self, peer: int) -> list[Seat]:
+        """The seats for which this peer may give values early."""
+        if peer not in self.active:
+            return []
+        return [seat for seat, keepers in self.keepers().items() if peer not in keepers]
+
     def sort_by_peer(self, items: Iterable[tuple[T, Seat]]) -> dict[int, list[T]]:
-        """Each peer's items in their given order; the peers in theirs."""
+        """Group items by the peer of their seat. Peers ascend, and items keep their order."""
         by_peer: dict[int, list[T]] = {}
         for item, seat in items:
             by_peer.setdefault(self.peer_of(seat), []).append(item)
@@ -97,7 +128,7 @@ class Circle:
 
 
 def hashes(body: bytes, count: int) -> list[bytes]:
-    """A body that must be exactly `count` values of 32 bytes."""
+    """Split a body into exactly `count` values of 32 bytes, or raise `Illegal`."""
     if len(body) != 32 * count:
         raise Illegal(Message("sent something that this step has no place for"))
     return [body[at : at + 32] for at in range(0, len(body), 32)]

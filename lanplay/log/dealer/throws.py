@@ -1,13 +1,16 @@
-"""Dice by commit and reveal. Each reveal carries the next commitment: a throw is one step."""
+"""What dice are in both versions: a joint throw, and dice that are hidden under a cup."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lanplay.engine import Card
+from lanplay.engine import Card, Seat
 from lanplay.engine.dealer import Held
 from lanplay.fair import dice
 from lanplay.log.dealer.steps import Act, Circle, Illegal, Step, Voice, hashes
 from lanplay.text import Message
+
+FALSE_REVEAL = Message("revealed another dice value than the one committed to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +26,7 @@ class Pledge:
 
 @dataclass(frozen=True, slots=True)
 class HiddenDie:
-    """Its face is drawn from a joint throw and a secret that its holder pledged beforehand."""
+    """A die whose face follows from a joint throw and a secret that its holder pledged first."""
 
     pledge: Pledge
     source: bytes
@@ -33,25 +36,25 @@ class HiddenDie:
         return dice.faces(dice.pool([self.source, secret]), 1, self.sides)[0]
 
 
-class Throws:
+class Throws(ABC):
+    """The dice of one table. Each version has its own way of making a joint throw."""
+
     def __init__(self, circle: Circle) -> None:
         self.hidden: dict[Card, HiddenDie] = {}
+        self.renewals = 0
+        """How often all peers have committed anew, which makes their early links worthless."""
         self._circle = circle
-        self._pledges: dict[int, Pledge] = {}
-        self._departures = -1
 
-    async def source(self) -> bytes:
-        """32 bytes that no peer chose, and none knew before this step."""
-        circle = self._circle
-        if self._departures != len(circle.departed):
-            # Values may have been revealed for a throw that the departure cut short.
-            self._pledges = await Step(Act.DICE, tuple(circle.active), self._pledge, _check_pledge)
-            self._departures = len(circle.departed)
-        reveals = await Step(Act.DICE, tuple(circle.active), self._reveal, self._check_reveal)
-        self._pledges = {peer: pledge for peer, (_value, pledge) in reveals.items()}
-        return dice.pool([value for value, _pledge in reveals.values()])
+    @abstractmethod
+    async def source(self, mover: Seat | None = None) -> bytes:
+        """Throw after this seat's move, if any. The result is 32 bytes that no peer chose."""
+
+    @abstractmethod
+    def early_links(self, peer: int) -> dict[bytes, bytes]:
+        """What this peer may give now for the throws to come."""
 
     async def hide(self, held: Sequence[Held], sides: int) -> list[int | None]:
+        """Throw dice under their holders' cups, and return the faces that this process knows."""
         cups = self._circle.sort_by_peer(held)
 
         def contexts(voice: Voice) -> list[bytes]:
@@ -88,16 +91,3 @@ class Throws:
 
     def _pledge(self, voice: Voice) -> bytes:
         return dice.commit(voice.context, self._value(voice.peer, voice.context))
-
-    def _reveal(self, voice: Voice) -> bytes:
-        return self._value(voice.peer, self._pledges[voice.peer].context) + self._pledge(voice)
-
-    def _check_reveal(self, voice: Voice, body: bytes) -> tuple[bytes, Pledge]:
-        value, commitment = hashes(body, 2)
-        if not self._pledges[voice.peer].is_kept_by(value):
-            raise Illegal(Message("revealed another dice value than the one committed to"))
-        return value, Pledge(voice.context, commitment)
-
-
-def _check_pledge(voice: Voice, body: bytes) -> Pledge:
-    return Pledge(voice.context, hashes(body, 1)[0])
