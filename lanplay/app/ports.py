@@ -133,8 +133,18 @@ class Network(Protocol):
     ) -> Transport:
         """Call `flush` after every input to the node, and `tell` with what it cannot know."""
 
-    async def find(self, wanted: str | None, wait_s: float, *, watching: bool) -> Found:
-        """The table with that name or address, or the only one."""
+    async def find(
+        self,
+        wanted: str | None,
+        wait_s: float,
+        on_trouble: Callable[[Message], None],
+        *,
+        watching: bool,
+    ) -> Found:
+        """The table with that name or address, or the only one.
+
+        While it keeps trying, it reports each new thing that seems to be in the way.
+        """
 
     def browse(
         self, on_change: Callable[[Sequence[Found], Message | None], None]
@@ -146,3 +156,10 @@ class RunSlow(Protocol):
     """Runs a slow function where it holds up no table, if there is such a place."""
 
     async def __call__(self, work: Callable[[], T], /) -> T: ...
+
+
+@dataclass(frozen=True)
+class Ports:
+    storage: Storage
+    network: Network
+    run_slow: RunSlow

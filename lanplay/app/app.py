@@ -1,0 +1,83 @@
+"""The one object that a front end starts from."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from lanplay.app.company import Company
+from lanplay.app.lobby import LobbySnapshot, describe_lobby, plan_for
+from lanplay.app.plans import Join, Person, Plan, Resume, Search
+from lanplay.app.ports import Found, Ports
+from lanplay.app.seating import kept_seats, open_session, unheard
+from lanplay.app.visit import Visit
+from lanplay.engine.coach import Progress
+from lanplay.text import Message, Problem, _
+from lanplay.wire.messages import Stage
+
+
+@dataclass(frozen=True)
+class NoSeat:
+    """The table is full or has started. `plan` watches it."""
+
+    reason: str
+    plan: Join
+
+
+class App:
+    """One player's evening. All of its methods, and those of what it returns, run on one loop."""
+
+    def __init__(self, ports: Ports) -> None:
+        self.ports = ports
+        self._company = Company(ports.storage)
+        self._tables: Sequence[Found] = ()
+
+    async def sit(self, plan: Plan, person: Person, progress: Progress = unheard) -> Visit:
+        """Open a table, join or watch one, play alone, or return to a seat."""
+        ports, company = self.ports, self._company
+        session, rules = await open_session(ports, plan, person, company.banned, progress)
+        return Visit(ports, company, person, plan, session, rules)
+
+    async def browse(self, show: Callable[[LobbySnapshot], None]) -> None:
+        """Keep a lobby up to date, until this is cancelled."""
+        seats = await kept_seats(self.ports.storage)
+
+        def update(tables: Sequence[Found], trouble: Message | None) -> None:
+            self._tables = tables
+            show(describe_lobby(tables, seats, trouble))
+
+        update((), None)
+        async with self.ports.network.browse(update):
+            await asyncio.Future()
+
+    async def pick(self, offer: str) -> Plan | NoSeat:
+        """The way in to what the lobby offered under this id."""
+        for found in self._tables:
+            if found.listing.room.hex() == offer:
+                return await self._way_in(found, Search(None))
+        if offer not in await kept_seats(self.ports.storage):
+            raise Problem("That table is no longer there.")
+        return Resume(offer)
+
+    async def find(self, search: Search, on_trouble: Callable[[Message], None]) -> Plan | NoSeat:
+        """The way in to a table that goes by a name or an address."""
+        return await self._way_in(await self._search(search, on_trouble), search)
+
+    async def find_to_knock(self, search: Search, on_trouble: Callable[[Message], None]) -> Join:
+        """Like `find`, for a program: if there is no seat, the table itself will say so."""
+        return plan_for(await self._search(search, on_trouble), search)
+
+    async def _search(self, search: Search, on_trouble: Callable[[Message], None]) -> Found:
+        find = self.ports.network.find
+        return await find(search.wanted, search.wait_s, on_trouble, watching=search.watching)
+
+    async def _way_in(self, found: Found, search: Search) -> Plan | NoSeat:
+        plan, stage = plan_for(found, search), found.listing.stage
+        if stage == Stage.OPEN or plan.watching:
+            return plan
+        for journal, game in (await kept_seats(self.ports.storage)).items():
+            if game.room == plan.room:
+                return Resume(journal, plan.rules, plan.auto)
+        watch = replace(plan, watching=True)
+        if stage == Stage.FULL:
+            return NoSeat(_("{table} is full.", table=found.label), watch)
+        return NoSeat(_("{table} has started.", table=found.label), watch)

@@ -1,0 +1,90 @@
+"""What has happened and been said at a table, in sentences."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from lanplay.app.company import NewKey
+from lanplay.app.snapshot import Entry
+from lanplay.engine import Game, guard
+from lanplay.engine.setup import title_of
+from lanplay.node import news
+from lanplay.text import _
+from lanplay.text.names import harmless
+
+MOST_ENTRIES = 200
+MOST_UNWORDED = 5000
+
+
+class Feed:
+    """News is put into words only when somebody looks, which under `--json` nobody does."""
+
+    def __init__(self, rules: type[Game], earlier: Iterable[Entry] = ()) -> None:
+        """Of the entries of the table before a rematch, the talk is kept."""
+        self._rules = rules
+        self._entries = list(earlier)
+        self._number = self._entries[-1].number if self._entries else 0
+        self._keep_only_talk()
+        self._unworded: deque[news.News | NewKey] = deque(maxlen=MOST_UNWORDED)
+        self._seated: set[str] | None = None
+        self._has_ended = False
+
+    def add(self, batch: Iterable[news.News | NewKey]) -> None:
+        self._unworded += batch
+
+    def entries(self) -> list[Entry]:
+        """All that are new since the last call, after the latest of the older ones."""
+        del self._entries[:-MOST_ENTRIES]
+        while self._unworded:
+            item = self._unworded.popleft()
+            if isinstance(item, news.Started):
+                self._keep_only_talk()
+            self._has_ended |= isinstance(item, news.Ended | news.Cheated | news.Failed)
+            for entry in self._words(item):
+                self._number += 1
+                self._entries.append(replace(entry, number=self._number))
+        return list(self._entries)
+
+    def _keep_only_talk(self) -> None:
+        self._entries = [entry for entry in self._entries if entry.speaker]
+
+    def _words(self, item: news.News | NewKey) -> Iterator[Entry]:
+        match item:
+            case news.RoomChanged(room):
+                yield from self._comings_and_goings([player.name for player in room.players])
+            case NewKey(player):
+                warning = _(
+                    "{player} played here before from another computer or account. "
+                    "Ask if it is really them.",
+                    player=player,
+                )
+                yield Entry(warning, "bad")
+            case news.Started(players=players):
+                words = _("The game begins: {players}.", players=", ".join(players))
+                yield Entry(words, is_evident=True)
+            case news.Happened(event) if sentence := guard.narrate(self._rules, event):
+                yield Entry(sentence, event=event, is_evident=guard.is_shown(self._rules, event))
+            case news.Said(player, text):
+                yield Entry(_(text) if text in guard.all_taunts(self._rules) else text, "", player)
+            case news.Away(player) if not self._has_ended:
+                yield Entry(_("{player} is away.", player=player), "bad")
+            case news.Back(player) if not self._has_ended:
+                yield Entry(_("{player} is back.", player=player), "good")
+            case news.Gone(player):
+                yield Entry(_("{player} is no longer at the table.", player=player), "bad")
+            case news.Notice(message):
+                yield Entry(str(message), "accent")
+            case news.Invited(invitation):
+                same = invitation.game == self._rules.name
+                game = title_of(self._rules) if same else harmless(invitation.game).capitalize()
+                words = _("{player} wants a rematch: {game}.", player=invitation.player, game=game)
+                yield Entry(words, "accent")
+
+    def _comings_and_goings(self, names: list[str]) -> Iterator[Entry]:
+        before = set(names) if self._seated is None else self._seated
+        self._seated = set(names)
+        for name in names:
+            if name not in before:
+                yield Entry(_("{player} sits down.", player=name))
+        for name in sorted(before - self._seated):
+            yield Entry(_("{player} has left the room.", player=name))

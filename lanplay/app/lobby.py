@@ -1,0 +1,109 @@
+"""The lobby: the tables on the network and the unfinished games, each with its way in."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from lanplay.app.plans import Join, Search
+from lanplay.app.ports import Found
+from lanplay.engine.setup import find_bot, title_of
+from lanplay.games.catalogue import game_for, installed_games
+from lanplay.node import Unfinished
+from lanplay.text import Message, _, mark
+from lanplay.text.messages import translations
+from lanplay.text.names import harmless
+from lanplay.wire.messages import Stage
+
+MOST_UNFINISHED = 5
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A table in the lobby. `App.pick` takes its id."""
+
+    id: str
+    table: str
+    game: str
+    players: Sequence[str]
+    """Of an unfinished game, the others."""
+    progress: str
+    verb: str
+    """What picking it does, in a word."""
+
+
+@dataclass(frozen=True)
+class LobbySnapshot:
+    tables: Sequence[Offer] = ()
+    """One that keeps a seat for this player comes first."""
+    unfinished: Sequence[Offer] = ()
+    trouble: str = ""
+    """What is in the way of finding tables, if anything."""
+
+
+def describe_lobby(
+    tables: Sequence[Found], seats: Mapping[str, Unfinished], trouble: Message | None
+) -> LobbySnapshot:
+    kept = {game.room for game in seats.values()}
+    tables = sorted(tables, key=lambda f: (f.listing.room not in kept, f.listing.stage, f.label))
+    return LobbySnapshot(
+        tuple(_open(found, kept) for found in tables if found.listing.stage != Stage.OVER),
+        tuple(_unfinished(*seat) for seat in seats.items())[:MOST_UNFINISHED],
+        str(trouble or ""),
+    )
+
+
+def plan_for(found: Found, search: Search) -> Join:
+    """Raises `Problem` if the table's rules, or the bot that was asked for, are not here."""
+    setup = found.listing.setup
+    rules = game_for(setup.game, setup.fingerprint, search.rules)
+    if search.auto is not None:
+        find_bot(rules, search.auto)
+    return Join(
+        rules,
+        found.listing.room,
+        found.addresses,
+        found.watch_addresses,
+        watching=search.watching,
+        options=setup.options,
+        private=setup.private,
+        code=search.code if setup.private else None,
+        auto=search.auto,
+        port=search.port,
+    )
+
+
+def _open(found: Found, kept: Collection[bytes]) -> Offer:
+    listing, setup = found.listing, found.listing.setup
+    most = setup.seats or listing.most_seats
+    progress = _("{count} of {most}", count=len(listing.players), most=most)
+    verb = _("join (code)") if setup.private else _("join")
+    if listing.stage != Stage.OPEN:
+        verb = _("resume") if listing.room in kept else _("watch")
+    if listing.stage == Stage.PLAYING:
+        progress = _how_far(listing.progress)
+    players = tuple(listing.players)
+    return Offer(listing.room.hex(), found.label, _title(setup.game), players, progress, verb)
+
+
+def _unfinished(journal: str, game: Unfinished) -> Offer:
+    others = tuple(name for name in game.players if name != game.you)
+    table = harmless(game.setup.table)
+    return Offer(journal, table, _title(game.setup.game), others, "", _("resume"))
+
+
+def _how_far(told: str) -> str:
+    """A table says how far it is in its own language. A sentence that we know is put in ours."""
+    for template in (mark("round {round} of {rounds}"), mark("round {round}")):
+        for known in translations(template):
+            pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[0-9]+)", re.escape(known))
+            if found := re.fullmatch(pattern, told):
+                return _(template, **found.groupdict())
+    return told or _("playing")
+
+
+def _title(name: str) -> str:
+    return next((title_of(game) for game in _games() if game.name == name), harmless(name))
+
+
+_games = cache(installed_games)

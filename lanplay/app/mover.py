@@ -1,0 +1,91 @@
+"""Making a move on the board: the draft, a second thought before a slip, and hints."""
+
+from collections.abc import Iterator
+
+from lanplay.app.session import Session
+from lanplay.app.snapshot import Action, FollowUp
+from lanplay.engine import Move, guard
+from lanplay.engine.board import Submit
+from lanplay.engine.live_board import LiveBoard
+from lanplay.node.commands import Answer
+from lanplay.node.views import TableView
+from lanplay.text import Problem, _
+
+MOST_HINTS = 4
+
+
+class Mover:
+    """It keeps the board in front of one player."""
+
+    def __init__(self, session: Session) -> None:
+        self.follow_up: FollowUp | None = None
+        self._session = session
+        self._live: LiveBoard | None = None
+
+    def follow(self, view: TableView) -> LiveBoard | None:
+        """The board, brought up to date. There is none until the seats are drawn."""
+        moves = () if self._session.last_word else view.moves
+        if self._live is not None and view.board is not None:
+            question = self._live.question
+            self._live.follow(view.board, view.events, moves)
+            if self._live.question != question:
+                self.follow_up = None
+        elif view.board is not None:
+            self._live = LiveBoard(view.board, view.events, moves)
+        return self._live
+
+    def abilities(self, allows_hints: bool) -> Iterator[str]:
+        live = self._live
+        if live is not None and live.draft.legal:
+            yield from ("move", "press", "type")
+            if live.draft.picked:
+                yield "back"
+            if allows_hints and guard.has(type(live.view.game), "hints"):
+                yield "hint"
+
+    def act(self, action: Action) -> None:
+        """An action that names an earlier `question` than the present one comes too late."""
+        view = self._session.view()
+        live = self.follow(view) if isinstance(view, TableView) else None
+        if live is not None and action.get("question", live.question) != live.question:
+            return
+        if live is None or not live.draft.legal:
+            raise Problem("It is not your move: wait until you are asked.")
+        self.follow_up = None
+        match action:
+            case {"do": "move", "move": move}:
+                self._session.command(Answer(move))
+            case {"do": "press", "item": str(item)}:
+                self._submit(live, live.press(item), unsure=action.get("unsure") is True)
+            case {"do": "back"}:
+                live.back()
+            case {"do": "hint"}:
+                self._hint(live)
+            case {"do": "dismiss"}:
+                pass
+            case _:
+                raise Problem("That is not something that you can do here.")
+
+    def _submit(self, live: LiveBoard, submit: Submit | None, *, unsure: bool) -> None:
+        if submit is None or submit.move is None:
+            return
+        if question := submit.confirm or (submit.unsure if unsure else ""):
+            no = {"do": "dismiss", "question": live.question}
+            choices = (_("No, go back"), no), (_("Yes"), _making(submit.move, live))
+            self.follow_up = FollowUp(question, choices)
+        else:
+            self._session.command(Answer(submit.move))
+
+    def _hint(self, live: LiveBoard) -> None:
+        rules = type(live.view.game)
+        choices = tuple(
+            (f"{guard.describe(rules, hint.move)} · {hint.note}", _making(hint.move, live))
+            for hint in guard.hints(live.view, live.draft.legal)[:MOST_HINTS]
+        )
+        if not choices:
+            raise Problem("There is no hint for this move.")
+        self.follow_up = FollowUp(_("The best moves. Pick one to play it."), choices)
+
+
+def _making(move: Move, live: LiveBoard) -> Action:
+    return {"do": "move", "move": move, "question": live.question}

@@ -1,0 +1,91 @@
+"""The ways to a table, and who is going. Importing this is cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lanplay.engine import Game
+    from lanplay.wire.charter import Setup
+
+
+@dataclass(frozen=True)
+class Person:
+    """The player at this front end, and how they like to play."""
+
+    name: str
+    pace: float = 0.0
+    """What the game's usual pause before a bot's move is multiplied by."""
+    bot_pause_s: float | None = None
+    """A pause of their own choosing, instead of that."""
+    votes_alone: bool = False
+    """Whether to vote for a drop without being asked, as a program must."""
+
+
+@dataclass(frozen=True)
+class Host:
+    """Open a table on the network."""
+
+    rules: type[Game]
+    setup: Setup
+    bots: Sequence[str] = ()
+    auto: str | None = None
+    """A bot that plays the player's own seat."""
+    port: int = 0
+    code: str | None = field(default=None, repr=False)
+    """For a private table. Without one, a code is made up."""
+
+
+@dataclass(frozen=True)
+class Solo:
+    """Play without a network."""
+
+    rules: type[Game]
+    setup: Setup
+    bots: Sequence[str] = ()
+    auto: str | None = None
+
+
+@dataclass(frozen=True)
+class Join:
+    """Sit down at somebody else's table, or watch it."""
+
+    rules: type[Game]
+    room: bytes
+    addresses: Sequence[str]
+    watch_addresses: Sequence[str] = ()
+    watching: bool = False
+    options: Mapping[str, int] = field(default_factory=dict)
+    """As the table is listed, so that the bot in `auto` can get ready."""
+    private: bool = False
+    code: str | None = field(default=None, repr=False)
+    auto: str | None = None
+    port: int = 0
+
+
+@dataclass(frozen=True)
+class Resume:
+    """Return to a seat, by the name of its journal."""
+
+    journal: str
+    rules: type[Game] | None = None
+    auto: str | None = None
+
+
+Plan = Host | Solo | Join | Resume
+
+
+@dataclass(frozen=True)
+class Search:
+    """A table that has yet to be found. `App.find` turns this into a plan."""
+
+    wanted: str | None
+    """Its name or address, or None for the only table."""
+    wait_s: float = 10.0
+    watching: bool = False
+    rules: type[Game] | None = None
+    code: str | None = field(default=None, repr=False)
+    auto: str | None = None
+    port: int = 0

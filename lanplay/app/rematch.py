@@ -1,0 +1,60 @@
+"""The plan for the next game, when one has ended: open its table, or follow whoever has."""
+
+import time
+
+from lanplay.app.plans import Host, Join, Plan, Solo
+from lanplay.app.session import Session
+from lanplay.engine import Game
+from lanplay.engine.setup import bots_of, most_seats, settle_options
+from lanplay.games.catalogue import installed_games
+from lanplay.node import make_setup
+from lanplay.node.views import TableView
+from lanplay.text import Problem
+from lanplay.text.names import harmless
+
+USUAL_SEATS = 4
+"""For somebody alone, at a game that takes several players."""
+
+
+def next_plan(session: Session, view: TableView, game: str) -> Plan:
+    """To join the rematch that is open, or if there is none, to open one of this game."""
+    if (invitation := view.rematch) is None:
+        return _reopen(session, view, game)
+    rules, private = _rules_called(invitation.game, view), view.setup.private
+    return Join(rules, invitation.room, invitation.addresses, private=private, code=session.code)
+
+
+def _reopen(session: Session, view: TableView, game: str) -> Host | Solo:
+    """The same table and bots. It waits for its opener's word, so that newcomers can sit down."""
+    old, rules = view.setup, _rules_called(game, view)
+    options = old.options if rules is view.rules else settle_options(rules, {})
+    kinds = [player.bot for player in view.players if player.bot]
+    bots = [kind if kind in bots_of(rules) else "plain" for kind in kinds]
+    people, most = len(view.players) - len(kinds), most_seats(rules, options)
+    bots = bots[: max(most - people, 0)]
+    if session.alone and 1 + len(bots) < rules.players[0]:
+        bots = ["plain"] * (max(rules.players[0], min(USUAL_SEATS, most)) - 1)
+    setup = make_setup(
+        rules,
+        table=old.table,
+        options=options,
+        seats=1 + len(bots) if session.alone else 0,
+        patience_s=old.patience_s,
+        turn_s=old.turn_s,
+        hints=old.hints,
+        private=old.private,
+        opened_at_s=int(time.time()),
+    )
+    if session.alone:
+        return Solo(rules, setup, bots)
+    return Host(rules, setup, bots, code=session.code)
+
+
+def _rules_called(name: str, view: TableView) -> type[Game]:
+    """The name may be a peer's text: it is compared, and never opened as a file."""
+    for rules in (view.rules, *installed_games()):
+        if rules.name == name:
+            return rules
+    raise Problem(
+        "The rematch is a game of {name}, which is not installed here.", name=harmless(name)[:40]
+    )

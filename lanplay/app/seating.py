@@ -1,0 +1,129 @@
+"""Sitting down: from a plan to a running session."""
+
+import os
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from lanplay.app.codes import new_code
+from lanplay.app.plans import Host, Join, Person, Plan, Resume, Solo
+from lanplay.app.ports import Ports, Storage
+from lanplay.app.session import Session
+from lanplay.engine import Game
+from lanplay.engine.board import presenter_of
+from lanplay.engine.coach import Progress
+from lanplay.games.catalogue import game_for
+from lanplay.node import Node, Profile, Unfinished, peek_journal
+from lanplay.text import Problem
+from lanplay.wire import Malformed
+
+QUICK_BOTS = frozenset({"plain", "random"})
+"""The bots that need none of a game's slow work."""
+
+
+def unheard(_share: float) -> None:
+    """The progress of work that nobody is watching."""
+
+
+async def open_session(
+    ports: Ports,
+    plan: Plan,
+    person: Person,
+    banned: Collection[bytes] = (),
+    progress: Progress = unheard,
+) -> tuple[Session, type[Game]]:
+    """The session, and the rules that it plays by. `banned` identities get no seat at our table."""
+    if isinstance(plan, Resume):
+        return await _resume(ports, plan, person, progress)
+    storage, rules = ports.storage, plan.rules
+    profile = _profile(person, rules, plan.auto)
+    if isinstance(plan, Join):
+        await prepare_bots(storage, rules, plan.options, [plan.auto], progress)
+        node = await _guest(storage, plan, replace(profile, code=plan.code))
+    else:
+        await prepare_bots(storage, rules, plan.setup.options, [plan.auto, *plan.bots], progress)
+        if isinstance(plan, Host) and plan.setup.private:
+            profile = replace(profile, code=plan.code or new_code())
+        identity = await storage.identity()
+        node = Node.open(rules, plan.setup, profile, identity, *_fresh(), plan.bots, banned)
+    if not (node.watching or isinstance(plan, Solo)):
+        storage.new_journal().close()  # better to learn now that there can be no journal
+    session = Session(node, storage, rules.name)
+    if isinstance(plan, Solo):
+        await session.start(None, 0, or_any_port=False)
+    else:
+        await session.start(ports.network, plan.port, or_any_port=False)
+    return session, rules
+
+
+async def prepare_bots(
+    storage: Storage,
+    rules: type[Game],
+    options: Mapping[str, int],
+    kinds: Iterable[str | None],
+    progress: Progress,
+) -> None:
+    """Do a strong bot's slow work now, and not while the table waits for its move."""
+    if any(kind and kind not in QUICK_BOTS for kind in kinds):
+        await storage.prepare(rules, options, progress)
+
+
+async def kept_seats(storage: Storage) -> dict[str, Unfinished]:
+    """The games in which a seat waits for this player, by their journals, the latest first."""
+    seats = {}
+    for journal in await storage.journals():
+        with suppress(Problem):
+            if not journal.in_use:
+                seats[journal.name] = peek(journal.head)
+    return seats
+
+
+def peek(entries: Sequence[bytes]) -> Unfinished:
+    """What the first entries of a journal say of its game."""
+    try:
+        return peek_journal(entries)
+    except Malformed as error:
+        raise Problem("This is not a journal that this version can resume.") from error
+
+
+async def _guest(storage: Storage, plan: Join, profile: Profile) -> Node:
+    if plan.watching:
+        addresses = plan.watch_addresses or plan.addresses
+        return Node.watch(plan.rules, plan.room, addresses, profile, *_fresh())
+    identity = await storage.identity()
+    return Node.join(plan.rules, plan.room, plan.addresses, profile, identity, *_fresh())
+
+
+async def _resume(
+    ports: Ports, plan: Resume, person: Person, progress: Progress
+) -> tuple[Session, type[Game]]:
+    journal, entries = await ports.storage.reopen_journal(plan.journal)
+    try:
+        game = peek(entries)
+        rules = game_for(game.setup.game, game.setup.fingerprint, plan.rules)
+        node = Node.resume(rules, entries, _profile(person, rules, plan.auto), time.monotonic())
+        view = node.view()
+        assert view is not None
+        mine = next(player.identity for player in view.players if player.name == view.you)
+        bots = [player.bot for player in view.players if player.identity == mine]
+        await prepare_bots(ports.storage, rules, game.setup.options, [plan.auto, *bots], progress)
+    except BaseException:
+        journal.close()
+        raise
+    session = Session(node, ports.storage, rules.name, journal)
+    # Where multicast fails, the others can only look for this peer where it was.
+    await session.start(ports.network if game.peers > 1 else None, game.port, or_any_port=True)
+    return session, rules
+
+
+def _profile(person: Person, rules: type[Game], auto: str | None) -> Profile:
+    pause_s = person.bot_pause_s
+    if pause_s is None:
+        pause_s = presenter_of(rules).bot_pause_s * person.pace
+    return Profile(person.name, auto, pause_s, person.votes_alone)
+
+
+def _fresh() -> tuple[bytes, float]:
+    """A new node's entropy, and the time."""
+    return os.urandom(32), time.monotonic()

@@ -1,0 +1,162 @@
+"""What a front end is shown: frozen plain data, with every sentence ready to read.
+
+A snapshot shares nothing that changes with the table, so it may cross to another thread, and
+`as_json` makes it fit to cross to another program.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import Enum
+from typing import Literal
+
+from lanplay.engine import Event, Game, Move, Outcome, guard
+from lanplay.engine.board import Board, as_data
+from lanplay.engine.coach import Review
+from lanplay.engine.setup import bots_of, title_of
+from lanplay.node.news import Ended
+from lanplay.node.views import Cheat, Fairness, Invitation, Player, Waiting
+from lanplay.text import Message, _
+from lanplay.wire.charter import Setup
+
+Action = Mapping[str, object]
+"""What a player asks for, as a JSON object such as `{"do": "say", "text": "Hello"}`."""
+
+
+@dataclass(frozen=True)
+class About:
+    """A game, as far as a front end needs to know it."""
+
+    name: str
+    title: str
+    rules: Sequence[str]
+    """In paragraphs."""
+    least_players: int
+    bots: Sequence[tuple[str, str]]
+    """Each kind in words, and its name."""
+    has_review: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of what has happened or been said."""
+
+    text: str
+    tone: Literal["", "faint", "accent", "good", "bad", "tip"] = "faint"
+    speaker: str = ""
+    """Set for talk, which must be shown so that it cannot pass for the table's own words."""
+    event: Event | None = None
+    number: int = 0
+    """It grows from entry to entry, so a front end can tell which are new."""
+    is_evident: bool = False
+    """A screen shows this by itself, so only somebody who listens needs to be told."""
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """A question that an action led to: which of the hints, or whether a slip was meant."""
+
+    question: str
+    choices: Sequence[tuple[str, Action]]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A table as one player or spectator sees it now."""
+
+    stage: Literal["knocking", "room", "play", "over"]
+    game: About
+    room: bytes
+    """It changes with each rematch."""
+    now_s: float
+    """The time of this snapshot, on the clock that its other times are on."""
+    can: Sequence[str] = ()
+    """The actions that make sense now, by their `do`. `Visit.act` lists them all."""
+    alone: bool = False
+    code: str | None = field(default=None, repr=False)
+    feed: Sequence[Entry] = ()
+    """The latest entries, without the talk of those who are muted."""
+    taunts: Sequence[str] = ()
+    muted: Sequence[str] = ()
+    wins: Mapping[str, int] = field(default_factory=dict)
+    """Tonight's, by name."""
+    new_keys: Sequence[str] = ()
+    """The players whose name has played here before under another key."""
+
+    # From the waiting room on. `node/views.py` explains these and the next group.
+    setup: Setup | None = None
+    protocol: int = 0
+    players: Sequence[Player] = ()
+    you: str | None = None
+    watchers: int = 0
+    opener: bool = False
+    addresses: Sequence[str] = ()
+    most_seats: int = 0
+
+    # From the start of play on.
+    board: Board | None = None
+    """With the player's draft on it. After the action `review`, with the hands laid open."""
+    progress: str = ""
+    moves: Sequence[Move] = ()
+    question: int = 0
+    """Counts the times that the board has moved on. An action may name the one that it is for."""
+    follow_up: FollowUp | None = None
+    waiting: Waiting | None = None
+    overdue: Sequence[str] = ()
+    dropping: Sequence[str] = ()
+    majority: bool = True
+    autopilot: str | None = None
+    fairness: Fairness | None = None
+
+    # At the end.
+    outcome: Outcome | None = None
+    cheat: Cheat | None = None
+    rematch: Invitation | None = None
+    is_finished: bool = False
+    """The node has had its last word: one of `ending`, `cheat` and `failure`."""
+    ending: Ended | None = None
+    failure: Message | None = None
+    record: str | None = None
+    review: Review | None = None
+    """Once the player has asked for it, and it is ready."""
+
+
+def about(rules: type[Game]) -> About:
+    paragraphs = [rules.rules] if isinstance(rules.rules, str) else list(rules.rules)
+    told = [_(text) for text in paragraphs or filter(None, [rules.summary])]
+    known = {
+        "plain": _("plain: follows one simple rule"),
+        "best": _("best: hard to beat"),
+        "random": _("random: has no idea"),
+    }
+    bots = bots_of(rules)
+    kinds = [kind for kind in dict.fromkeys([*known, *bots]) if kind in bots]
+    return About(
+        rules.name,
+        title_of(rules),
+        tuple(told or [_("This game came without a page of rules.")]),
+        rules.players[0],
+        tuple((known.get(kind, kind), kind) for kind in kinds),
+        guard.has(rules, "review"),
+    )
+
+
+def as_json(value: object) -> object:
+    """Any snapshot as dicts, lists, text and numbers. Bytes become hex, and an enum its name."""
+    match value:
+        case Enum():
+            return value.name.lower()
+        case None | str() | int() | float():
+            return value
+        case bytes():
+            return value.hex()
+        case Message():
+            return str(value)
+        case Mapping():
+            return {str(key): as_json(item) for key, item in value.items()}
+        case Sequence():
+            return [as_json(item) for item in value]
+        case Board():
+            return as_data(value)
+    if not is_dataclass(value):
+        raise TypeError(f"a snapshot cannot hold {value!r:.60}")
+    return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}

@@ -1,0 +1,211 @@
+"""A player's time at a table, from the waiting room to the result and through every rematch."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from lanplay.app import rematch
+from lanplay.app.codes import read_code
+from lanplay.app.company import Company, NewKey
+from lanplay.app.plans import Host, Join, Person, Plan
+from lanplay.app.ports import Ports
+from lanplay.app.replay import Replay
+from lanplay.app.seating import open_session, prepare_bots, unheard
+from lanplay.app.session import Session
+from lanplay.app.snapshot import Action, Snapshot
+from lanplay.app.stay import Stay
+from lanplay.engine import Game, guard
+from lanplay.engine.coach import Progress
+from lanplay.engine.setup import bots_of, find_bot
+from lanplay.node import commands, news
+from lanplay.node.views import TableView
+from lanplay.text import Problem, _
+from lanplay.text.typed import choose_name
+
+Subscriber = Callable[[Sequence[news.News | NewKey]], None]
+
+_COMMANDS: Mapping[str, commands.Command] = {
+    "start": commands.Start(),
+    "hurry": commands.Hurry(),
+    "drop": commands.Drop(),
+    "keep_waiting": commands.KeepWaiting(),
+    "take_back": commands.Autopilot(None),
+}
+
+
+class Visit:
+    """What a front end holds: it subscribes, draws `snapshot()`, and passes on each `act`."""
+
+    def __init__(
+        self,
+        ports: Ports,
+        company: Company,
+        person: Person,
+        plan: Plan,
+        session: Session,
+        rules: type[Game],
+    ) -> None:
+        self._ports, self._company, self._person, self._plan = ports, company, person, plan
+        self._stay = Stay(ports, company, session, rules)
+        self._subscribers: list[Subscriber] = []
+        self._snapshot: Snapshot | None = None
+        self._before: Stay | None = None
+        """The table before a rematch. It stays open until that starts: latecomers need it."""
+        self._moving = asyncio.Lock()
+        """Held while the player is on the way to another room."""
+        self._errands: set[asyncio.Task[None]] = set()
+
+    @property
+    def session(self) -> Session:
+        return self._stay.session
+
+    @property
+    def failure(self) -> Problem | None:
+        return self._stay.failure
+
+    def subscribe(self, subscriber: Subscriber) -> None:
+        """Be called now, and whenever the snapshot may have changed, with any news."""
+        self._subscribers.append(subscriber)
+        self._snapshot = None
+        self.session.listen(self._hear)
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            self._snapshot = self._stay.describe()
+        return self._snapshot
+
+    async def act(self, action: Action, progress: Progress = unheard) -> None:
+        """Do what the player asks, or raise `Problem`. Slow work reports to `progress`."""
+        stay, plan, command = self._stay, self._plan, self.session.command
+        match action:
+            case {"do": "move" | "press" | "type" | "back" | "dismiss"}:
+                stay.mover.act(action)
+            case {"do": "hint"} if stay.allows_hints and (view := self.session.view()):
+                await self._ports.storage.prepare(stay.rules, view.setup.options, progress)
+                stay.mover.act(action)
+            case {"do": str(name)} if name in _COMMANDS:
+                command(_COMMANDS[name])
+            case {"do": "say", "text": str(text)}:
+                # A taunt travels in English, so that everyone reads it in their own language.
+                taunts = {_(taunt): taunt for taunt in guard.all_taunts(stay.rules)}
+                command(commands.Say(taunts.get(text, text)))
+            case {"do": "mute", "player": str(player)}:
+                self._company.toggle_mute(player)
+            case {"do": "add_bot", "bot": str(bot)}:
+                command(commands.AddBot(await self._prepared(bot, progress)))
+            case {"do": "remove", "player": str(player)}:
+                command(commands.Remove(player))
+            case {"do": "autopilot", "bot": str(bot)}:
+                command(commands.Autopilot(await self._prepared(bot, progress)))
+            case {"do": "autopilot"}:
+                # Where hints are off, the best bot would be a hint by another name.
+                bot = "best" if stay.allows_hints and "best" in bots_of(stay.rules) else "plain"
+                command(commands.Autopilot(await self._prepared(bot, progress)))
+            case {"do": "review"}:
+                await (await stay.replay()).act(action, progress)
+            case {"do": "rematch"}:
+                await self._rematch(str(action.get("game", stay.rules.name)), progress)
+            case {"do": "watch"} if isinstance(plan, Join) and self.failure:
+                await self._try_again(replace(plan, watching=True))
+            case {"do": "code", "code": str(code)} if isinstance(plan, Join) and self.failure:
+                await self._try_again(replace(plan, code=read_code(code)))
+            case {"do": "leave"}:
+                await self.session.leave()
+            case _:
+                raise Problem("That is not something that you can do here.")
+        self._tell(())
+
+    async def replay(self) -> Replay:
+        return await self._stay.replay()
+
+    async def close(self) -> None:
+        """Go, without giving up the seat: the action `leave` does that."""
+        self._subscribers.clear()
+        if self._errands:
+            await asyncio.wait(self._errands)
+        await self.session.close()
+        await self._close_before()
+
+    def _hear(self, batch: Sequence[news.News]) -> None:
+        if batch or self._snapshot is None or not self._stay.looks_the_same():
+            self._tell(self._stay.hear(batch))
+        if self._before is not None and isinstance(self.session.view(), TableView):
+            self._run_errand(asyncio.create_task(self._close_before()))
+
+    def _tell(self, told: Sequence[news.News | NewKey]) -> None:
+        self._snapshot = None
+        for subscriber in self._subscribers:
+            subscriber(told)
+
+    async def _prepared(self, typed: str, progress: Progress) -> str:
+        """The bot's name as the game spells it, once that bot can move without delay."""
+        rules, view = self._stay.rules, self.session.view()
+        kind = choose_name(typed, bots_of(rules)) or typed
+        find_bot(rules, kind)
+        if view is not None:
+            await prepare_bots(self._ports.storage, rules, view.setup.options, [kind], progress)
+        return kind
+
+    # From one table to the next
+
+    async def _rematch(self, game: str, progress: Progress) -> None:
+        """Whoever has opened a rematch already is followed, whatever its game."""
+        async with self._moving:
+            old = self._stay
+            old.ended()
+            await old.session.over.wait()
+            plan = rematch.next_plan(old.session, old.ended(), game)
+            await self._move_to(plan, progress)
+            self._before = old
+            old.session.listen(self._hear_before)
+            if isinstance(plan, Host):
+                room = self.session
+                old.session.command(commands.Invite(room.room, plan.rules.name, room.addresses))
+
+    def _hear_before(self, batch: Sequence[news.News]) -> None:
+        if talk := [item for item in batch if isinstance(item, news.Said)]:
+            self._tell(self._stay.hear(talk))
+        if self._is_in_the_wrong_room() and not self._errands:
+            self._run_errand(asyncio.create_task(self._move_over()))
+
+    def _is_in_the_wrong_room(self) -> bool:
+        """If two players open a rematch at once, the old table settles on one of the rooms."""
+        agreed = self._before.ended().rematch if self._before else None
+        is_waiting = not isinstance(self.session.view(), TableView)
+        return is_waiting and agreed is not None and agreed.room != self.session.room
+
+    async def _move_over(self) -> None:
+        async with self._moving:
+            while (before := self._before) is not None and self._is_in_the_wrong_room():
+                wrong = self.session
+                try:
+                    await self._move_to(rematch.next_plan(before.session, before.ended(), ""))
+                except Problem as problem:
+                    wrong.fail(problem)
+                    return
+                await wrong.leave()
+                await wrong.close()
+
+    async def _try_again(self, plan: Join) -> None:
+        async with self._moving:
+            refused = self.session
+            await self._move_to(plan)
+            await refused.close()
+
+    async def _move_to(self, plan: Plan, progress: Progress = unheard) -> None:
+        """Take a place at another table, and stop listening to the present one."""
+        ports, company = self._ports, self._company
+        session, rules = await open_session(ports, plan, self._person, company.banned, progress)
+        self.session.listen(None)
+        self._plan, self._snapshot = plan, None
+        self._stay = Stay(ports, company, session, rules, self._stay.feed.entries())
+        session.listen(self._hear)
+
+    async def _close_before(self) -> None:
+        before, self._before = self._before, None
+        if before is not None:
+            await before.session.close()
+
+    def _run_errand(self, task: asyncio.Task[None]) -> None:
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)

@@ -1,0 +1,1 @@
+"""The app on a computer: its ports, made of files, sockets and threads."""
