@@ -1,4 +1,4 @@
-"""protocol/deck-proofs.md, read a second time with none of Lanplay's code, against the vectors.
+"""The pages on dice and cards, read a second time with none of Lanplay's code, against the vectors.
 
 It uses plain integers for the curve, and checks the shuffle's equations one by one, unbatched.
 """
@@ -18,11 +18,11 @@ def unhex(value, name=""):
         return {name: unhex(each, name) for name, each in value.items()}
     if isinstance(value, list):
         return [unhex(each) for each in value]
-    is_hex = isinstance(value, str) and name not in ("label", "purpose", "kind")
+    is_hex = isinstance(value, str) and name not in ("label", "purpose", "kind", "seat", "after")
     return bytes.fromhex(value) if is_hex else value
 
 
-DICE, DECK = (unhex(json.loads((FOLDER / name).read_text())) for name in VECTORS)
+DICE, DECK, RESTING = (unhex(json.loads((FOLDER / name).read_text())) for name in VECTORS)
 
 P = 2**255 - 19
 Q = 2**252 + 27742317777372353535851937790883648493
@@ -226,3 +226,50 @@ def test_a_shuffle(proof, fields, old):
     for i in range(1, n):
         running = (running * (g[i] - e * x) + h[i - 1]) * pow(e, -1, Q)
     assert (running - e * math.prod(lam * i + t[i] - x for i in range(n))) % Q == 0
+
+
+def test_a_hash_chain():
+    seed, context, links = RESTING["chain"].values()
+    assert len(links) == 65 and links[64] == hashed("seed.derive", seed, b"dice", context)
+    assert links[:-1] == [hashed("dice.link", context, link) for link in links[1:]]
+
+
+def test_keepers_and_piles():
+    order = {each["seat"]: each["peer"] for each in RESTING["order"]}
+    first, reserve, piles, kept, heap = next(iter(order)), list(range(16)), {}, {}, 0
+    for at, stock in enumerate(RESTING["stocks"]):
+        if at == 1:
+            piles[first].pop(0)
+        if at == 2:
+            del order[first]
+        peers = list(order.values())
+        keepers = {
+            seat: sorted(list(dict.fromkeys(peers[i:] + peers))[:2]) for i, seat in enumerate(order)
+        }
+        heap += sum(len(piles.pop(seat)) for seat in kept if kept[seat] != keepers.get(seat))
+        piles, kept = {seat: piles.get(seat, []) for seat in order}, keepers
+        for size in (0, 1):
+            for pile in piles.values():
+                if reserve and len(pile) == size:
+                    pile.append(reserve.pop(0))
+        assert list(stock.values())[1:] == [keepers, reserve, piles, heap]
+    assert heap
+
+
+def test_a_rest():
+    rest, links, stock = RESTING["rest"], RESTING["chain"]["links"], RESTING["stocks"][0]
+    body, split = rest["body"], 1 + 64 * rest["body"][0]
+    early = {body[at : at + 32]: body[at + 32 : at + 64] for at in range(1, split, 64)}
+    shares = {body[at : at + 32]: body[at + 32 : at + 128] for at in range(split, len(body), 128)}
+    seats = [seat for seat, keepers in stock["keepers"].items() if rest["peer"] not in keepers]
+    assert len(early) == len(seats) and (early[links[0]], rest["pays_throw"]) == (
+        links[6],
+        links[1],
+    )
+    assert list(shares) == [RESTING["locks"][at] for seat in seats for at in stock["piles"][seat]]
+    assert rest["pays_draw"] == shares[RESTING["locks"][0]][:32]
+    context = rest["table"] + b"rest" + bytes([rest["peer"]])
+    for lock, payload in shares.items():
+        share, *proof = (payload[at : at + 32] for at in (0, 32, 64))
+        state = absorb(hashed("cards.share", context, rest["public"], lock + encode(ZERO)), [share])
+        assert_sigma(state, [[G, rest["public"]], [lock, share]], proof)

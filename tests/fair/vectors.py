@@ -1,6 +1,6 @@
-"""Writes protocol/vectors/{dice,deck}.json: python -m tests.fair.vectors
+"""Writes protocol/vectors/{dice,deck,resting}.json: python -m tests.fair.vectors
 
-A change in either file is a change of protocol.
+A change in any of them is a change of protocol.
 """
 
 import json
@@ -11,6 +11,8 @@ from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.fair.transcript import scalars
 from tests.fair.bad_points import BAD_POINTS
+from tests.fair.bench import Bench
+from tests.support.games import game_of
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
 SEEDS = [Seed(bytes(range(start, start + 32))) for start in (0, 32)]
@@ -100,7 +102,68 @@ def deck_vectors():
     }
 
 
-VECTORS = {"dice.json": dice_vectors, "deck.json": deck_vectors}
+async def throw_draw_and_retire(table):
+    deck, (first, second, *_) = await table.shuffle(range(16)), table.seats
+    await table.ask(first, [{}])
+    await table.roll()
+    await table.deal(deck, first)
+    await table.ask(second, [{}])
+    await table.retire(first)
+    await table.ask(second, [{}])
+
+
+def resting_vectors():
+    """Four peers and a bot. One rests; the first seat throws, draws, and is then retired."""
+    bench = Bench(game_of(throw_draw_and_retire), peers=4, bots=1)
+    circle, dealer = bench.circle, bench.dealer
+    while not bench.step.questions:
+        shuffled = dealer.has_cards and dealer.decks.shuffles == 3 and bench.parts()[3][0]
+        bench.play_step()
+    places = {card.lock: place for place, card in enumerate(shuffled)}
+
+    def stock(after):
+        piles = bench.stock.piles
+        return {
+            "after": after,
+            "keepers": {seat: sorted(keepers) for seat, keepers in circle.keepers().items()},
+            "reserve": [places[card.lock] for card in bench.stock.reserve],
+            "piles": {seat: [places[card.lock] for card in piles[seat].cards] for seat in piles},
+            "heap": len(bench.stock.heap),
+        }
+
+    first = circle.order[0]
+    peer = min(set(circle.active) - circle.keepers()[first])
+    chain, body = dealer.throws._chains[first][peer], dealer.advance(peer)
+    stocks, parts = [stock("the shuffle")], []
+    for _throw_and_draw in range(2):
+        bench.play_step()
+        parts.append(bench.paid(peer, body)[1])
+    for after in ("the first seat's draw", "the first seat's retirement"):
+        bench.play_step()
+        bench.play_until(lambda: bench.step.questions)
+        stocks.append(stock(after))
+    return {
+        "version": 2,
+        "order": [{"seat": seat, "peer": circle.peer_of(seat)} for seat in circle.order],
+        "chain": {
+            "seed": circle.seeds[peer].secret,
+            "context": chain.context,
+            "links": chain.links,
+        },
+        "locks": list(places),
+        "stocks": stocks,
+        "rest": {
+            "table": circle.roster.table,
+            "peer": peer,
+            "public": cards.CardKey.from_seed(circle.seeds[peer]).public,
+            "body": body,
+            "pays_throw": parts[0],
+            "pays_draw": parts[1],
+        },
+    }
+
+
+VECTORS = {"dice.json": dice_vectors, "deck.json": deck_vectors, "resting.json": resting_vectors}
 
 
 def text_of(name):

@@ -15,8 +15,8 @@ from lanplay.log.dealer.early import read_early
 from lanplay.log.dealer.steps import Act, Circle, Illegal, Step, Voice, hashes
 from lanplay.log.dealer.throws import FALSE_REVEAL, Throws
 
-LINKS_AHEAD = 12
-"""How many throws of each seat one rest pays for."""
+LINKS_AHEAD = 6
+"""How many throws of each seat one rest pays for. More would weaken the dice for longer."""
 
 
 @dataclass

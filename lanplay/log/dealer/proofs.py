@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from lanplay.fair import Unfair, cards, shuffle
+from lanplay.fair import Unfair, cards, group, shuffle
 from lanplay.fair.cards import CardKey, Cipher
 from lanplay.fair.group import Point
 from lanplay.fair.payload import FIELD_BYTES
@@ -162,15 +162,16 @@ class CardProofs:
 
     def share_early(self, peer: int, cipher: Cipher) -> bytes:
         """One share with a proof of its own, which is tied to the table and not to a step."""
-        return cards.share([cipher], self.keys[peer], self._rest_context(peer))
+        return cards.share(_lock_of(cipher), self.keys[peer], self._rest_context(peer))
 
     def _check_early(self, peer: int, lot: Sequence[Cipher], body: bytes) -> list[Point] | None:
-        given, context = read_early(body).shares, self._rest_context(peer)
+        given, public = read_early(body).shares, self.publics[peer]
+        context = self._rest_context(peer)
         if not all(cipher.lock in given for cipher in lot):
             return None
         try:
             return [
-                cards.check_shares([cipher], self.publics[peer], given[cipher.lock], context)[0]
+                cards.check_shares(_lock_of(cipher), public, given[cipher.lock], context)[0]
                 for cipher in lot
             ]
         except Unfair:
@@ -200,3 +201,8 @@ class CardProofs:
         except Unfair as unfair:
             raise Illegal(reason) from unfair
         self.checked += 1
+
+
+def _lock_of(cipher: Cipher) -> list[Cipher]:
+    """The statement of an early share. It leaves out the body, which a retirement changes."""
+    return [Cipher(cipher.lock, group.IDENTITY)]
