@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from lanplay.text import Problem, _
 from lanplay.tui.draw.frame import Cap, frame, inner_width, key_bar, with_dialog
 from lanplay.tui.draw.lines import Lines, Size, tall, wrap
+from lanplay.tui.keyboard.stray_typing import NEXT_LETTER_S, Effect, Ruling, StrayTyping, Stroke
 from lanplay.tui.pages.dialogs import Menu
 from lanplay.tui.pages.page import Action, Cancelled, Key, Page
 
@@ -21,11 +23,26 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MOST_KEYS_AHEAD = 1024
-# The unshifted number row of French and Belgian keyboards.
-_AZERTY = {"&": "1", "é": "2", '"': "3", "'": "4", "(": "5", "-": "6", "§": "6", "è": "7"}
+# What else presses a key: F1, and the unshifted number row of French and Belgian keyboards.
+_SAME_KEY = {
+    "&": "1",
+    "é": "2",
+    '"': "3",
+    "'": "4",
+    "(": "5",
+    "-": "6",
+    "§": "6",
+    "è": "7",
+    "_": "8",
+    "ç": "9",
+    "à": "0",
+    "f1": "?",
+}
 
 
 class Front(Protocol):
+    """A way to show pages and read keys: the full screen, or line by line."""
+
     async def run(self, evening: Evening) -> None:
         """Show the evening's stage until cancelled, or until the terminal is gone."""
 
@@ -41,6 +58,8 @@ class Front(Protocol):
 
 
 class ScreenStack:
+    """Holds the page and its dialogs, draws them in one frame, and gives keys to the top one."""
+
     def __init__(self, front: Front) -> None:
         self.front = front
         self.stopped = asyncio.Event()
@@ -49,7 +68,8 @@ class ScreenStack:
         self.dialogs: list[Page[Any]] = []
         self.notice = ""
         """Shown until the next key."""
-        self._keys: deque[str] = deque(maxlen=MOST_KEYS_AHEAD)
+        self._keys: deque[Stroke] = deque(maxlen=MOST_KEYS_AHEAD)
+        self._stray_typing = StrayTyping()
         self._holds = 0
         self._is_due = False
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -65,7 +85,7 @@ class ScreenStack:
 
     @contextmanager
     def holding_keys(self) -> Iterator[None]:
-        """For a moment's work, after which the keys will mean something else."""
+        """Keep keys waiting during a moment's work, after which they will mean something else."""
         self._holds += 1
         try:
             yield
@@ -90,7 +110,7 @@ class ScreenStack:
             self.changed()
 
     def catch_up(self) -> None:
-        """Views are live, so no page may be drawn or given a key before it has seen the news."""
+        """Let every page see the news. None may be drawn or given a key before it has."""
         for page in (self.page, *self.dialogs):
             page.refresh()
 
@@ -102,7 +122,7 @@ class ScreenStack:
         self.front.redraw()
 
     def changed_soon(self) -> None:
-        """For news, which arrives in bursts, and in the middle of the command that caused it."""
+        """Like `changed`, but once for a burst of news, and after the command that caused it."""
         if not self._is_due:
             self._is_due = True
             asyncio.get_running_loop().call_soon(self.changed)
@@ -113,10 +133,12 @@ class ScreenStack:
         self.front.redraw()
 
     def press(self, key: str) -> None:
-        """Keys typed ahead wait for the page that they were meant for."""
-        self._keys.append(key)
-        if len(self._keys) == 1:
-            asyncio.get_running_loop().call_soon(self._next_key)
+        """Press a key that is surely meant, as a click does."""
+        self._queue(Stroke(key))
+
+    def type_key(self, key: str) -> None:
+        """Press a key from the keyboard, which may turn out to be part of a stray word."""
+        self._queue(Stroke(key, time.monotonic()))
 
     def act(self, action: Action) -> None:
         self.notice = ""
@@ -191,19 +213,45 @@ class ScreenStack:
         self._holds -= 1
         self.changed_soon()
 
+    def _queue(self, stroke: Stroke) -> None:
+        """Keys typed ahead wait for the page that they were meant for."""
+        self._keys.append(stroke)
+        if len(self._keys) <= 2:  # the second settles a first that is waiting for it
+            asyncio.get_running_loop().call_soon(self._next_key)
+
     def _next_key(self) -> None:
         self.catch_up()
-        if self._keys and self.is_settled:
-            self.act(self._action_for(self._keys.popleft()))
+        if not (self._keys and self.is_settled):
+            return
+        stroke = self._keys[0]
+        name = stroke.key if self.top.takes_text else _as_command(stroke.key)
+        key = {key.name: key for key in self.top.bindings()}.get(name)
+        match self._rule(stroke, key):
+            case Ruling.WAIT:
+                asyncio.get_running_loop().call_later(NEXT_LETTER_S / 4, self._next_key)
+            case Ruling.DROP:
+                self._keys.popleft()
+                self.act(self._explain_stray_typing)
+            case Ruling.PRESS:
+                self._keys.popleft()
+                self.act(key.action if key else self._unbound(name))
 
-    def _action_for(self, pressed: str) -> Action:
-        top = self.top
-        actions = {key.name: key.action for key in top.bindings()}
-        if len(pressed) == 1 and not top.takes_text:
-            pressed = _AZERTY.get(pressed, pressed.lower())
-        if pressed not in actions and pressed in ("tab", "enter") and not self.dialogs:
+    def _rule(self, stroke: Stroke, key: Key | None) -> Ruling:
+        if self.top.takes_text or not self.page.guards_typing:
+            return Ruling.PRESS
+        effect = Effect.NOTHING if key is None else Effect.MOVE if key.makes_move else Effect.OTHER
+        then = self._keys[1] if len(self._keys) > 1 else None
+        return self._stray_typing.rule(stroke, effect, then, time.monotonic())
+
+    def _explain_stray_typing(self) -> None:
+        if any(key.name == "t" for key in self.page.bindings()):
+            raise Problem("Those letters were not played. To talk, stop typing and press t.")
+        raise Problem("Those letters were not played. Press one key at a time.")
+
+    def _unbound(self, name: str) -> Action:
+        if name in ("tab", "enter") and not self.dialogs and not self.top.takes_text:
             return self._more
-        return actions.get(pressed) or partial(top.unbound, pressed)
+        return partial(self.top.unbound, name)
 
     async def _more(self) -> None:
         """Every key as a menu, so that arrows and Enter are enough."""
@@ -215,7 +263,7 @@ class ScreenStack:
             page = self.page
             menu.relevant = lambda: self.page is page
             if (name := await self.ask(menu)) is not None:
-                self._keys.appendleft(name)
+                self._keys.appendleft(Stroke(name))
 
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
@@ -226,3 +274,9 @@ class ScreenStack:
             self.stop(fault)
         else:
             self.changed()
+
+
+def _as_command(key: str) -> str:
+    """The key as a page knows it, whatever Caps Lock and the keyboard's layout made of it."""
+    key = key.lower() if len(key) == 1 else key
+    return _SAME_KEY.get(key, key)

@@ -1,4 +1,4 @@
-"""The full-screen front. prompt-toolkit drives the terminal; all the drawing is the stage's."""
+"""The full-screen front. prompt-toolkit drives the terminal; the screen stack does the drawing."""
 
 import asyncio
 import os
@@ -12,7 +12,6 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import create_output
@@ -22,37 +21,31 @@ from lanplay.text import Problem
 from lanplay.tui.draw.lines import Lines, Size, Span
 from lanplay.tui.draw.palette import STYLES, for_console
 from lanplay.tui.evening import Evening
+from lanplay.tui.keyboard.terminal_input import NAMED_KEY, DecodedInput
 
 FRAME_S = 1 / 30
 ESCAPE_S = 0.05
 """How long a lone Esc may still turn out to be the start of an arrow key."""
 
-_KEYS = {
-    **{name: name for name in ("up", "down", "left", "right", "home", "end", "pageup", "pagedown")},
-    **{name: name for name in ("enter", "tab", "backspace", "delete", "c-u", "c-w")},
-    "c-j": "enter",
-    "c-a": "home",
-    "c-e": "end",
-    "f1": "?",
-    "escape": "escape",
-}
 _WHEEL = {MouseEventType.SCROLL_UP: "up", MouseEventType.SCROLL_DOWN: "down"}
 
 
 def console_encoding() -> str:
-    """Python writes UTF-8 even in the C locale, where the terminal is not expected to read it."""
+    """The encoding that the terminal reads. Python writes UTF-8 even in the C locale."""
     if os.environ.get("LC_ALL") in ("C", "POSIX"):
         return "ascii"
     return sys.stdout.encoding or "ascii"
 
 
 def can_draw(encoding: str) -> bool:
-    """The Linux console and the old VTs speak UTF-8, if at all, without the glyphs."""
+    """Whether the terminal has box-drawing glyphs. The Linux console and the old VTs do not."""
     old = os.environ.get("TERM") in ("linux", "vt100", "vt102", "vt220", "ansi")
     return not old and bool("╭".encode(encoding, "ignore"))
 
 
 class Canvas(UIControl):
+    """Hands our rows to prompt-toolkit, and turns a click on one into the key behind it."""
+
     def __init__(self, draw: Callable[[Size], Lines], press: Callable[[str], None]) -> None:
         self._draw = draw
         self._press = press
@@ -81,11 +74,13 @@ class Canvas(UIControl):
 
 
 class TerminalFront:
+    """Shows the screen stack on a terminal, and passes it the keys."""
+
     def __init__(self) -> None:
         try:
             if os.environ.get("TERM") in ("dumb", "unknown") or not sys.stdin.isatty():
                 raise OSError("no terminal")
-            self._input, self._output = create_input(), create_output()
+            self._input, self._output = DecodedInput(create_input()), create_output()
         except Exception as error:  # on Windows, a class that exists only there
             raise Problem(
                 "This terminal cannot show Lanplay's screens: add --plain, or use another "
@@ -128,7 +123,7 @@ class TerminalFront:
             self._app.invalidate()
 
     def announce(self, sentence: str) -> None:
-        """The screen shows it."""
+        """Do nothing, since the screen shows what has happened."""
 
     def ring(self) -> None:
         with suppress(OSError):
@@ -159,20 +154,13 @@ class TerminalFront:
     def _bindings(self, evening: Evening) -> KeyBindings:
         bindings, stage = KeyBindings(), evening.stage
 
-        def bind(key: str, handler: Callable[[KeyPressEvent], None]) -> None:
-            bindings.add(key, eager=key == "escape")(handler)
+        @bindings.add(NAMED_KEY)
+        def on_key(event: KeyPressEvent) -> None:
+            if event.data == "c-c":
+                stage.interrupt()
+            elif event.data == "c-l":
+                event.app.renderer.clear()
+            else:
+                stage.type_key(event.data)
 
-        def pressing(name: str) -> Callable[[KeyPressEvent], None]:
-            return lambda _event: stage.press(name)
-
-        def typed(event: KeyPressEvent) -> None:
-            if len(event.data) == 1 and event.data >= " ":
-                stage.press(event.data)
-
-        for key, name in _KEYS.items():
-            bind(key, pressing(name))
-        bind(Keys.Any, typed)
-        bind(Keys.BracketedPaste, lambda event: stage.press("paste:" + event.data))
-        bind("c-c", lambda _event: stage.interrupt())
-        bind("c-l", lambda event: event.app.renderer.clear())
         return bindings

@@ -80,7 +80,7 @@ def room_view(rules, names, **setup):
     setup = make_setup(rules, table=LONG_TABLE, **setup)
     players = [Player(name, "", bytes([n]) * 32) for n, name in enumerate(names)]
     return RoomView(
-        b"r" * 32, setup, rules, players, names[0], True, ["192.168.100.200:40123"], 8, 2
+        b"r" * 32, setup, rules, players, names[0], True, ["192.168.100.200:40123"], 8, 2, 1
     )
 
 
@@ -129,6 +129,7 @@ def table_view(rules, names, stop=None, *, bot="plain", script=None, options=Non
         outcome=outcome,
         cheat=None,
         rematch=None,
+        protocol=1,
     )
 
 

@@ -35,7 +35,7 @@ KEYS = {
     "enter": "\r",
     "space": " ",
     "tab": "\t",
-    "escape": "\x1b",
+    "escape": "\x1b[27u",  # a bare Esc and the next key, read together, would be Alt with that key
     "backspace": "\x7f",
     "ctrl-c": "\x03",
     "up": "\x1b[A",

@@ -117,7 +117,7 @@ class DefaultBoard(Board):
         if key.startswith("move:") and int(key[5:]) < len(self.listed):
             return self.play(self.listed[int(key[5:])][1], "")
         if key == "backspace" and self.search is not None:
-            self._find(self.search[:-1] if self.search else None)
+            self._find(self.search[:-1])
         elif len(key) == 1 and (self.search is not None or (key.isdigit() and len(self.menu) > 9)):
             self._find(((self.search or "") + key)[:40])
         return None

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from lanplay.text import Problem, _
-from lanplay.text.names import harmless
+from lanplay.text import _
+from lanplay.text.typed import read_number
 from lanplay.tui.draw.frame import pointed, progress_bar, scrolled
 from lanplay.tui.draw.lines import Line, Lines, Size, around, line, stack, width_of, wrap
+from lanplay.tui.keyboard.line_editor import LineEditor, is_text
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ MOST_TYPED = 400
 
 
 class Dialog(Page[T | None]):
-    """Answers None if the player backs out, or if `relevant` stops being true."""
+    """A question over a page. It gives None if the player backs out or `relevant` fails."""
 
     relevant: Callable[[], bool] | None = None
 
@@ -29,6 +30,8 @@ class Dialog(Page[T | None]):
 
 
 class Menu(Dialog[T]):
+    """Asks for one of several items, picked with the arrows, a hotkey or a click."""
+
     def __init__(
         self,
         question: str,
@@ -89,19 +92,23 @@ class Prompt(Dialog[T]):
     def takes_text(self) -> bool:
         return True
 
+    @property
+    def text(self) -> str:
+        return self._editor.text
+
     def suggest(self, text: str) -> None:
-        self.text, self.cursor = text, len(text)
+        self._editor = LineEditor(MOST_TYPED, text)
         self.suggested = bool(text)
         """Typing replaces a suggestion; the arrows and Backspace edit it."""
 
     def field(self, width: int) -> Line:
         if self.suggested:
             return line("> ", "accent") + line(self.text, "focus")
-        before, after = self.text[: self.cursor], self.text[self.cursor :]
+        before, under = self._editor.before, self._editor.under_cursor
         while before and width_of(line(before)) > width - 5:
             before = before[1:]
-        caret = line(after[:1] or " ", "focus")
-        return line("> ", "accent") + line(before) + caret + line(after[1:])
+        after = self._editor.after.removeprefix(under)
+        return line("> ", "accent") + line(before) + line(under or " ", "focus") + line(after)
 
     def body(self, size: Size) -> Lines:
         question = wrap(self.question, size.width, "strong")[: size.height - 1]
@@ -111,31 +118,10 @@ class Prompt(Dialog[T]):
         return [Key("enter", lambda: self.read(self.text), _("confirm")), self.back()]
 
     def unbound(self, key: str) -> None:
-        before, after = self.text[: self.cursor], self.text[self.cursor :]
-        match key:
-            case "left":
-                before, after = before[:-1], before[-1:] + after
-            case "right":
-                before, after = before + after[:1], after[1:]
-            case "home":
-                before, after = "", self.text
-            case "end":
-                before, after = self.text, ""
-            case "backspace":
-                before = before[:-1]
-            case "delete":
-                after = after[1:]
-            case "c-u":
-                before = ""
-            case "c-w":
-                before = before[: before.rstrip().rfind(" ") + 1]
-            case _ if len(key) == 1 or key.startswith("paste:"):
-                typed = " ".join(key.removeprefix("paste:")[:MOST_TYPED].splitlines())
-                before = ("" if self.suggested else before) + harmless(f"[{typed}]")[1:-1]
-                before = before[: MOST_TYPED - len(after)]
-            case _:
-                return
-        self.text, self.cursor, self.suggested = before + after, len(before), False
+        if self.suggested and is_text(key):
+            self.suggest("")
+        if self._editor.press(key):
+            self.suggested = False
 
     def reading(self) -> Reading:
         if not self.suggested:
@@ -148,6 +134,8 @@ class Prompt(Dialog[T]):
 
 
 class Reader(Dialog[None]):
+    """Shows a text that may need scrolling, until it is closed."""
+
     def __init__(self, title: str, paragraphs: Sequence[str]) -> None:
         self.caption = title
         self.paragraphs = paragraphs
@@ -156,7 +144,9 @@ class Reader(Dialog[None]):
     def body(self, size: Size) -> Lines:
         rows = wrap(self.caption, size.width, "accent strong") if self.caption else []
         for paragraph in self.paragraphs:
-            rows += [[]] * bool(rows) + wrap(paragraph, size.width)
+            if rows:
+                rows.append([])
+            rows += wrap(paragraph, size.width)
         return self.scroll.window(rows, size)
 
     def bindings(self) -> list[Key]:
@@ -209,12 +199,5 @@ class Wait(Dialog[None]):
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
-    def check(typed: str) -> int:
-        try:
-            if least <= int(typed) <= most:
-                return int(typed)
-        except ValueError:
-            pass
-        raise Problem("Type a whole number from {least} to {most}.", least=least, most=most)
-
-    return check
+    """The `check` for a prompt that asks for a number."""
+    return partial(read_number, least=least, most=most)

@@ -17,16 +17,18 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Field:
+    """One row of a form: its label, its present value, and the ways to change it."""
+
     label: str
     value: str
     edit: Callable[[], Awaitable[None]]
     turn: Callable[[int], None] | None = None
-    """To the next value or the one before."""
+    """Steps to the next value, given 1, or to the one before, given -1."""
     help: str = ""
 
 
 class Form(Page[bool]):
-    """Answers whether the button was pressed."""
+    """A page of fields with one button. It answers whether the button was pressed."""
 
     def __init__(self, stage: ScreenStack) -> None:
         self.stage = stage

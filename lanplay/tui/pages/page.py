@@ -34,6 +34,8 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Key:
+    """A key that works on a page, with what it does and how the key bar shows it."""
+
     name: str
     """A character, or `up`, `enter`, `escape` and the like."""
     action: Action
@@ -42,6 +44,8 @@ class Key:
     cap: str = ""
     """How the key is shown, if not by its name."""
     minor: bool = False
+    makes_move: bool = False
+    """It plays, or is a step towards a move, so a stray letter must not press it."""
 
     def shown(self) -> Cap:
         cap = self.cap or (_(_CAPS[self.name]) if self.name in _CAPS else self.name)
@@ -50,6 +54,8 @@ class Key:
 
 @dataclass(frozen=True)
 class Choice:
+    """One of the numbered things that the plain front offers."""
+
     label: str
     action: Action
 
@@ -73,6 +79,8 @@ class Page(Generic[T]):
     """As a dialog, it takes a line under the status instead of a box over the board."""
     fades = True
     """Whether it loses its colours under a dialog."""
+    guards_typing = False
+    """Whether words typed at it, or at a dialog over it, are dropped instead of taken for keys."""
     answer: Future[T] | None = None
 
     @property
@@ -84,7 +92,7 @@ class Page(Generic[T]):
             self.answer.set_result(result)
 
     def refresh(self) -> None:
-        """Something has changed: catch up, and finish if the page has had its day."""
+        """Catch up with what has changed, and finish if the page no longer applies."""
 
     def heading(self, width: int) -> Line:
         return line("lanplay", "accent strong")
@@ -96,7 +104,7 @@ class Page(Generic[T]):
         return []
 
     def title(self) -> str:
-        """For the window."""
+        """The title of the terminal's window."""
         return "lanplay"
 
     def bindings(self) -> list[Key]:

@@ -34,6 +34,8 @@ class Parting(Enum):
 
 
 class TablePage(Seated[Parting]):
+    guards_typing = True
+
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
         self.board: Board | None = None
@@ -101,7 +103,8 @@ class TablePage(Seated[Parting]):
         if not self.moves and not self.view.autopilot and not (keys and self._is_held_up()):
             keys.append(Key("enter", self.refresh))  # one press too many must not open a menu
         if self.board is not None:
-            own = (self.board.bindings() if self.moves else []) + self.board.idle_keys()
+            playing = self.board.bindings() if self.moves else []
+            own = [replace(key, makes_move=True) for key in playing] + self.board.idle_keys()
             keys += [replace(key, action=partial(self._hurried, key.action)) for key in own]
             if self.takes_text:
                 return [key for key in keys if len(key.name) > 1]
