@@ -27,9 +27,10 @@ class Table:
         return [verify(read_record(each.record), self.world.rules) for each in self.honest]
 
 
-def seat(cheat, seed=0, weather=None, place=None, **setup):
+def seat(cheat, seed=0, weather=None, place=None, protocol=None, **setup):
     """`place` is its turn to sit down, and so to shuffle. Without it, the seed chooses."""
     world = World(find_game(game_of(cheat)), seed, weather)
+    world.protocol = protocol or world.protocol
     scribe, names = Scribe(world), list(HONEST)
     if place is None:
         place = 0 if cheat.opens else seed % (len(names) + 1)

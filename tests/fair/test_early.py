@@ -11,10 +11,10 @@ from lanplay.fair import cards, chains, group
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
 from lanplay.log.dealer.early import MOST_SHARES, Early, read_early
-from lanplay.log.dealer.links import LINKS_AHEAD, ChainedThrows
-from lanplay.log.dealer.steps import Act, Circle, Illegal
-from lanplay.log.dealer.stock import Stock
+from lanplay.log.dealer.links import LINKS_AHEAD
+from lanplay.log.dealer.steps import Act, Illegal
 from lanplay.wire import limits
+from tests.fair import planted
 from tests.fair.bench import Bench
 from tests.support.games import game_of
 from tests.support.toy_group import toy_group
@@ -124,38 +124,12 @@ def test_whenever_peers_rest_no_value_changes_and_two_of_them_keep_each_secret()
     assert sum(map(eavesdrop, range(12))) > 100
 
 
-def only_the_mover_keeps():
-    keepers = Circle.keepers
-    return patch.object(
-        Circle, "keepers", lambda self: {s: frozenset([self.peer_of(s)]) for s in keepers(self)}
-    )
-
-
-def chains_outlast_a_seat():
-    return patch.object(
-        ChainedThrows,
-        "_is_outdated",
-        lambda self: (
-            list(self._chains.get(None, ())) != self._circle.active
-            and not self._circle.retired_seats
-        ),
-    )
-
-
-def a_heap_is_released_unshuffled():
-    def give_up(self, keepers):
-        for seat in [seat for seat in self.piles if keepers.get(seat) != self.piles[seat].keepers]:
-            self.reserve += self.piles.pop(seat).cards
-
-    return patch.object(Stock, "give_up_piles", give_up)
-
-
 @pytest.mark.parametrize(
     ("fault", "harm"),
     [
-        (only_the_mover_keeps, "a throw was known early|one peer can read the stock"),
-        (chains_outlast_a_seat, "a throw was known early"),
-        (a_heap_is_released_unshuffled, "one peer can read the stock"),
+        (planted.only_the_mover_keeps, "a throw was known early|one peer can read the stock"),
+        (planted.chains_outlast_a_retirement, "a throw was known early"),
+        (planted.a_heap_is_released_unshuffled, "one peer can read the stock"),
     ],
 )
 def test_the_eavesdropper_finds_a_planted_fault(fault, harm):

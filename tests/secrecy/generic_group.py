@@ -82,7 +82,7 @@ class GenericGroup:
                 patch.object(Seed, "derive", self._noting_sources(Seed.derive)),
                 patch.object(transcript, "scalars", scalars),
                 patch.object(cards, "scalars", scalars),
-                patch.multiple(transcript.Transcript, __init__=_begin, absorb=_absorb),
+                patch.multiple(transcript.Transcript, __init__=_beginning(), absorb=_absorb),
             ):
                 stack.enter_context(patcher)
             yield self
@@ -165,9 +165,16 @@ class GenericGroup:
 # thus be given the same hashes: these depend only on the step, the peer and the place in a proof.
 
 
-def _begin(self, label, ctx, *_statement):
-    step, peer = ctx[32:40], ctx[72:]
-    self._state = hash_parts(label, step, peer)
+def _beginning():
+    early = {}
+
+    def begin(self, label, ctx, *statement):
+        step, peer = ctx[32:40], ctx[72:]
+        if not peer:  # An early share has no step, so it is numbered by its first appearance.
+            step = early.setdefault((ctx, statement), len(early)).to_bytes(4)
+        self._state = hash_parts(label, step, peer)
+
+    return begin
 
 
 def _absorb(self, *_parts):

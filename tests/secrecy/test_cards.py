@@ -2,12 +2,16 @@
 
 from functools import cache
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 
 from lanplay.games.rougaille import Rougaille
+from lanplay.games.rougaille.rounds import HAND
+from lanplay.log.dealer.stock import Stock
 from lanplay.node.commands import Leave
 from lanplay.node.views import Act
+from tests.fair.planted import a_heap_is_released_unshuffled
 from tests.secrecy.twins import PLAYERS, Over, Twin
 from tests.support.games import game_of
 
@@ -39,32 +43,32 @@ def up_to(stage):
     return lambda twin: next(at for at, _ in zip(STAGES, story(twin), strict=True) if at == stage)
 
 
-def first_game(script, honest):
+def first_game(script, honest, **how):
     """With its seed: the first in which all that the script waits for comes about."""
     for seed in range(100):
         try:
-            return Twin(Rougaille, script, honest, seed), seed
+            return Twin(Rougaille, script, honest, seed, **how), seed
         except Over:
             continue
     raise AssertionError("no game went that way")
 
 
 @cache
-def whole_story():
-    return first_game(up_to(STAGES[-1]), BOB)[1]
+def whole_story(protocol=2):
+    return first_game(up_to(STAGES[-1]), BOB, protocol=protocol)[1]
 
 
 def in_the_stock(swaps):
-    return lambda twin: swaps if twin.log.awaited.act is not Act.CARDS else {}
+    return lambda twin: swaps if twin.log.awaited.act in (Act.SHUFFLE, Act.REBUILD) else {}
 
 
-def with_other_cards(script, honest, seed, leak=None):
+def with_other_cards(script, honest, seed, leak=None, *, but_foreseen=False, **how):
     """The game, and its twin with another ingredient on every card that no conspirator has seen."""
-    game = Twin(Rougaille, script, honest, seed, leak=leak)
-    unseen = game.unseen()
+    game = Twin(Rougaille, script, honest, seed, leak=leak, **how)
+    unseen = [card for card in game.unseen() if not (but_foreseen and card in game.foreseen)]
     swaps = dict(zip(unseen, unseen[COPIES:] + unseen[:COPIES], strict=True))
     assert all(old // COPIES != new // COPIES for old, new in swaps.items())
-    twin = Twin(Rougaille, script, honest, seed, in_the_stock(swaps), leak)
+    twin = Twin(Rougaille, script, honest, seed, in_the_stock(swaps), leak, **how)
     assert twin.hand(honest[0]) == [swaps.get(card, card) for card in game.hand(honest[0])]
     return game, twin
 
@@ -81,6 +85,10 @@ def check_undetermined(game, twin):
 @pytest.mark.parametrize("stage", STAGES)
 def test_all_the_others_together_cannot_tell_one_players_hand_or_the_stock(stage):
     check_undetermined(*with_other_cards(up_to(stage), BOB, whole_story()))
+
+
+def test_nor_can_they_under_version_1():
+    check_undetermined(*with_other_cards(up_to("rebuild"), BOB, whole_story(1), protocol=1))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +153,81 @@ def test_a_card_that_is_shuffled_back_is_lost_to_the_player_who_held_it():
     check_undetermined(game, twin)
 
 
+# Resting
+
+
+def one_lap(twin):
+    """Everybody draws once after the deal, and nobody is eliminated."""
+    twin.play_until(lambda: len(twin.doers("draw")) == (HAND + 1) * len(PLAYERS))
+    if twin.doers("eliminated"):
+        raise Over
+
+
+TO_THE_ELIMINATION = up_to("elimination")
+
+
+@cache
+def seed_and_order(script, first):
+    """The seed of a game that follows the script, and its players from this one round."""
+    game, seed = first_game(script, BOB)
+    seats = game.log.table.seats
+    return seed, seats[seats.index(first) :] + seats[: seats.index(first)]
+
+
+def with_resters(*places, resters=None, script=one_lap, first="bob", **how):
+    """The honest players sit so many places after the first. All of them rest, or the `resters`."""
+    seed, order = seed_and_order(script, first)
+    honest = tuple(order[place] for place in places)
+    game, twin = with_other_cards(script, honest, seed, resters=resters or honest, **how)
+    assert game.foreseen
+    return game, twin
+
+
+def test_all_the_others_together_learn_from_a_rest_only_the_cards_that_it_is_for():
+    game, twin = with_resters(0, but_foreseen=True)
+    check_undetermined(game, twin)
+    assert not game.foreseen & set(game.hand("bob"))
+
+
+def test_one_player_who_never_rests_keeps_the_stock_secret():
+    check_undetermined(*with_resters(0, 1, resters=BOB))
+
+
+def test_two_who_are_not_neighbours_learn_nothing_when_all_the_others_rest():
+    check_undetermined(*with_resters(0, 2))
+
+
+def when_a_keeper_is_eliminated():
+    """Everybody rests but the one conspirator, who plays just before the eliminated."""
+    return with_resters(1, 2, 0, script=TO_THE_ELIMINATION, first="cat")
+
+
+def test_a_keeper_who_is_eliminated_does_not_lay_its_piles_open():
+    check_undetermined(*when_a_keeper_is_eliminated())
+
+
 # The same test must be able to fail.
+
+
+def test_two_neighbours_do_foresee_their_cards_when_all_the_others_rest():
+    game, twin = with_resters(0, 1)
+    assert game.shape == twin.shape
+    assert game.knowledge != twin.knowledge
+
+
+def test_the_conspirators_do_tell_if_a_rest_has_shares_of_every_pile():
+    def every_pile(stock, _peer):
+        return [card for pile in stock.piles.values() for card in pile.cards]
+
+    with patch.object(Stock, "cards_open_to", every_pile):
+        game, twin = with_resters(0, 2)
+    assert game.knowledge != twin.knowledge
+
+
+def test_the_conspirator_does_tell_if_the_eliminated_releases_its_piles_unshuffled():
+    with a_heap_is_released_unshuffled():
+        game, twin = when_a_keeper_is_eliminated()
+    assert game.knowledge != twin.knowledge
 
 
 def test_the_conspirators_do_tell_when_a_card_of_their_own_is_another():

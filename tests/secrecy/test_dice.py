@@ -28,6 +28,11 @@ def _quick_cryptography():
         yield
 
 
+@pytest.fixture(params=[1, 2], ids=["version 1", "version 2"])
+def protocol(request):
+    return request.param
+
+
 def reveals(log):
     """For each throw of Chouffe: the move before it, and every peer's value."""
     for before, page in zip(log.pages[2:], log.pages[3:], strict=False):
@@ -37,16 +42,21 @@ def reveals(log):
 
 
 def next_value(laptop):
-    """What it is committed to for the next throw."""
+    """What it is committed to for the next throw of this turn."""
     state = laptop.state
+    if state.roster.protocol == 2:
+        throws, seat = state.log.dealer.throws, state.log.game.turn
+        return throws._chains[seat][state.me].links[throws._used[seat] + 1]
     pledge = state.log.dealer.throws._pledges[state.me]
     value = laptop.node.phase.context.seed.derive("dice", pledge.context)
     assert pledge.is_kept_by(value)
     return value
 
 
-def test_the_dice_follow_from_values_that_nobody_sent_before_the_move():
-    world = World(Chouffe, weather=Weather(delay_s=0.02, reordering=0.1, duplication=0.1))
+def test_the_dice_follow_from_values_that_nobody_sent_before_the_move(protocol):
+    world = World(
+        Chouffe, weather=Weather(delay_s=0.02, reordering=0.1, duplication=0.1), protocol=protocol
+    )
     scribe, (ann, *_others) = Scribe(world), world.seat(3)
     world.finish()
     traffic, thrown = scribe.traffic(), [n.event for n in ann.heard(Happened) if "dice" in n.event]
@@ -59,8 +69,8 @@ def test_the_dice_follow_from_values_that_nobody_sent_before_the_move():
     assert len(thrown) >= 45
 
 
-def test_all_the_other_values_leave_every_throw_open():
-    world = World(Chouffe)
+def test_all_the_other_values_leave_every_throw_open(protocol):
+    world = World(Chouffe, protocol=protocol)
     ann, *others = world.seat(4)
     world.run(lambda: all(each.heard(Happened) for each in world.laptops))
     known = [next_value(each) for each in others]
@@ -70,7 +80,7 @@ def test_all_the_other_values_leave_every_throw_open():
     assert len({next_value(ann), *known}) == 4
 
 
-def test_a_thrower_who_reveals_without_signing_its_move_gets_no_value_from_the_others():
+def test_a_thrower_who_reveals_without_signing_its_move_gets_no_value_from_the_others(protocol):
     class Fisher(Crook):
         def holds_back(self):
             return bool(self.moves) and self.me in self.log.missing
@@ -81,7 +91,7 @@ def test_a_thrower_who_reveals_without_signing_its_move_gets_no_value_from_the_o
             value = next_value(table.crook)
             return [self.sign(Play(self.log.step + 1, self.log.digest, value + bytes(32)))]
 
-    table = simulated.seat(Fisher)
+    table = simulated.seat(Fisher, protocol=protocol)
     table.world.run(lambda: table.crook.node.struck)
     table.world.run_for(60)
     traffic = table.scribe.traffic()
@@ -91,12 +101,12 @@ def test_a_thrower_who_reveals_without_signing_its_move_gets_no_value_from_the_o
         assert next_value(laptop) not in traffic
 
 
-def test_whoever_withholds_a_value_learns_nothing_of_the_throw_that_replaces_it():
+def test_whoever_withholds_a_value_learns_nothing_of_the_throw_that_replaces_it(protocol):
     class Withholder(Crook):
         def holds_back(self):
             return self.is_at(Act.DICE) and self.board is not None
 
-    table = simulated.seat(Withholder)
+    table = simulated.seat(Withholder, protocol=protocol)
     table.world.run(lambda: table.crook.state and table.crook.node.holds_back())
     table.world.run(table.crook.node.is_last)
     seen = table.scribe.traffic()
@@ -108,8 +118,8 @@ def test_whoever_withholds_a_value_learns_nothing_of_the_throw_that_replaces_it(
     assert not any(value in seen for value in values)
 
 
-def test_a_die_under_a_cup_rests_on_a_secret_that_is_sent_only_when_the_cup_is_lifted():
-    world = World(find_game(str(EXAMPLES / "liars_dice.py")))
+def test_a_die_under_a_cup_rests_on_a_secret_that_is_sent_only_when_the_cup_is_lifted(protocol):
+    world = World(find_game(str(EXAMPLES / "liars_dice.py")), protocol=protocol)
     scribe, (ann, *others) = Scribe(world), world.seat(3)
     world.run(lambda: any(news.event["event"] == "bid" for news in ann.heard(Happened)))
     log = ann.state.log

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from lanplay.fair import cards, dice, group, shuffle
+from lanplay.log.dealer.early import read_early
 from lanplay.node.news import Happened
 from lanplay.node.play.seats import LocalSeats
 from lanplay.wire.messages import MESSAGES, Decree, Status
@@ -35,11 +36,23 @@ class Over(Exception):
 
 
 class Twin:
-    def __init__(self, rules, script, honest, seed=0, swaps=lambda twin: {}, leak=None):
+    def __init__(
+        self,
+        rules,
+        script,
+        honest,
+        seed=0,
+        swaps=lambda twin: {},
+        leak=None,
+        resters=(),
+        protocol=2,
+    ):
         """`script(twin)` runs the world. In each shuffle by the first of the `honest`, the card
-        with the id `a` ends up where `swaps(twin)[a]` would have."""
+        with the id `a` ends up where `swaps(twin)[a]` would have. At every step, the conspirators
+        are also given the rest that each of the `resters` would sign there."""
         self.honest, self._swaps, self._rng = honest, swaps, Random(seed)
-        self.group, self.world = GenericGroup(leak), World(rules, seed)
+        self.group, self.world = GenericGroup(leak), World(rules, seed, protocol=protocol)
+        self.rests, self.foreseen, self._rested = {}, set(), set()
         self.scribe, self._nodes, self.ids = Scribe(self.world), {}, {}
         with self.group.in_use(), ExitStack() as stack:
             stack.enter_context(patch.object(LocalSeats, "_think", self._choose_blindly))
@@ -49,6 +62,7 @@ class Twin:
             self.laptops = {laptop.name: laptop for laptop in self.world.laptops}
             self._nodes = {name: laptop.node for name, laptop in self.laptops.items()}
             self.group.hidden_seeds.update(map(self._seed_of, honest))
+            self.world.observers.append(lambda laptop, _box: self._rest(laptop, resters))
             script(self)
 
     @property
@@ -95,9 +109,11 @@ class Twin:
 
     @cached_property
     def knowledge(self):
-        """What the conspirators can learn from each field of each play, under its step."""
+        """What the conspirators can learn from each field of each play and rest, under its step."""
         plays = [play for _author, play in self.scribe.statements(Play)]
-        fields = [(p.step, p.body[at : at + 32]) for p in plays for at in range(0, len(p.body), 32)]
+        bodies = [(play.step, play.body) for play in plays]
+        bodies += [(step, entry) for entry, step in self.rests.items()]
+        fields = [(n, body[at : at + 32]) for n, body in bodies for at in range(0, len(body), 32)]
         facts = self.group.study([field for _step, field in fields])
         return [(step, fact) for (step, _field), fact in zip(fields, facts, strict=True)]
 
@@ -107,7 +123,7 @@ class Twin:
     def secrets_given_away(self):
         """Of the honest peers: those that were sent, or that a conspirator stored, as they are."""
         stored = [entry for laptop in self.conspirators for entry in laptop.journal]
-        held = b"".join([self.scribe.traffic(), *stored])
+        held = b"".join([self.scribe.traffic(), *stored, *self.rests])
         secrets = [*self.group.sources, *(seed.secret for seed in self.group.hidden_seeds)]
         secrets += [self._nodes[name].signer.secret for name in self.honest]
         return [secret for secret in secrets if secret in held]
@@ -117,6 +133,20 @@ class Twin:
         sent = {each.frame for each in self.scribe.sent}
         kept = {entry for laptop in self.conspirators for entry in laptop.journal} - sent
         return [entry for entry in map(ENTRIES.decode, kept) if isinstance(entry, Signed | Decree)]
+
+    def _rest(self, laptop, resters):
+        """Note each entry of a rest under its first step, and the id of each card in it."""
+        if laptop.name not in resters or (laptop, laptop.state.log.step) in self._rested:
+            return
+        log = laptop.state.log
+        self._rested.add((laptop, log.step))
+        early = read_early(log.dealer.advance(laptop.state.me))
+        for name, value in (early.links | early.shares).items():
+            self.rests.setdefault(name + value, log.step)
+        if early.shares and log.awaited.questions:
+            decks = log.dealer.decks
+            given = [card for card in decks._open_stocks()[0] if card.lock in early.shares]
+            self.foreseen.update(_id_of(card, decks._proofs.joint_key()) for card in given)
 
     def _seed_of(self, name):
         return self._nodes[name].phase.context.seed
