@@ -1,28 +1,29 @@
 """A player's preferences, in a TOML file that is theirs to edit."""
 
-import codecs
-import json
 import os
-import re
-import tomllib
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lanplay.store import files
+from lanplay.store import files, toml_lines
 from lanplay.store.home import Home
-from lanplay.text import Problem
+from lanplay.text import Message, Problem, mark
+from lanplay.text.decoding import decode_lines
 from lanplay.text.messages import LANGUAGES
-from lanplay.text.names import fold, player_name
+from lanplay.text.names import player_name
+from lanplay.text.typed import choose, choose_name, quoted, read_language, read_number, read_switch
 
 VERSION = 1
 MOST_BYTES = 16 * 1024
-PACES = ("relaxed", "brisk", "instant")
+PACES = (mark("relaxed"), mark("brisk"), mark("instant"))
+MOST_LINES_NAMED = 10
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What a player has chosen, with the defaults for the rest."""
+
     name: str | None = None
     """None until the player has given one."""
     language: str | None = None
@@ -40,134 +41,156 @@ def settings_path(home: Home) -> Path:
 
 
 def load_settings(home: Home) -> tuple[Settings, Problem | None]:
-    """The defaults stand in for a file that is missing, and for one that has the problem given."""
-    path = settings_path(home)
+    """The settings, and what is wrong with their file. A default stands in for each bad line."""
     try:
-        return _parse(path, _read(path)), None
+        file = _read(settings_path(home))
     except Problem as problem:
         return Settings(), problem
+    return file.settings(), file.problem()
 
 
 def save_settings(home: Home, settings: Settings) -> None:
-    """Change only the lines that differ. A file with a problem is left alone: that is raised."""
-    path = settings_path(home)
+    """Rewrite the lines whose values differ, and leave all the others as they are, bad ones too.
+
+    Raises `Problem` for a file that cannot be read, or that is a newer Lanplay's.
+    """
     with home.locked():
-        text = _read(path)
-        stored = asdict(_parse(path, text))
-        wanted = {k: v for k, v in asdict(settings).items() if not text or v != stored[k]}
-        lines = text.splitlines() or [f"version = {VERSION}"]
-        for key, value in wanted.items():
-            line = f"{key} = {json.dumps(_as_toml(value), ensure_ascii=False)}"
-            lines[_lines_of(key, lines)] = [line]
-        files.write_whole(path, "\n".join([*lines, ""]).encode())
+        file = _read(settings_path(home))
+        stored = asdict(file.settings()) if file.lines else {}
+        wanted = asdict(settings) if file.lines else {"version": VERSION} | asdict(settings)
+        # TOML has no null.
+        changes = {
+            key: "" if value is None else value
+            for key, value in wanted.items()
+            if key not in stored or stored[key] != value
+        }
+        if changes:
+            files.write_whole(file.path, file.text_with(changes).encode())
 
 
-def _as_toml(value: object) -> object:
-    """TOML has no null, and is otherwise JSON for what is kept here."""
-    return "" if value is None else value
+@dataclass
+class _SettingsFile:
+    """The file's lines, and what they came to."""
+
+    path: Path
+    lines: list[str]
+    values: dict[str, Any] = field(default_factory=dict)
+    places: dict[str, slice] = field(default_factory=dict)
+    """Where each key is set: on its good line, or else on a bad one."""
+    faults: dict[int, Message] = field(default_factory=dict)
+    """Why each bad line is ignored, by its number."""
+
+    def take(self, assignment: toml_lines.Assignment) -> None:
+        """Add one line's value. Raises `Problem` with what is wrong, and what is allowed there."""
+        if not assignment.key:
+            raise Problem('Write each setting on a line of its own, like pace = "brisk".')
+        key = choose(assignment.key, {key: [key, *_OTHER_KEYS.get(key, ())] for key in _READERS})
+        if key is None:
+            raise Problem(
+                "There is no setting {name}; choose from {names}.",
+                name=quoted(assignment.key),
+                names=", ".join(_READERS),
+            )
+        if key in self.values:
+            raise Problem(
+                "Line {line} already sets {name}: delete one of the two.",
+                line=self.places[key].start + 1,
+                name=key,
+            )
+        self.places[key] = assignment.lines
+        if assignment.value is None:
+            raise Problem("Its quotes or brackets do not pair up, or something follows them.")
+        self.values[key] = _READERS[key](assignment.value)
+
+    def settings(self) -> Settings:
+        return Settings(**{key: value for key, value in self.values.items() if key != "version"})
+
+    def problem(self) -> Problem | None:
+        if not self.faults:
+            return None
+        first, *others = self.faults
+        reason = self.faults[first]
+        if others:
+            numbers = ", ".join(map(str, others[:MOST_LINES_NAMED]))
+            reason = Message("{reason} Other bad lines: {lines}.", reason=reason, lines=numbers)
+        return Problem(
+            "Line {line} of {path} is ignored. {reason}", line=first, path=self.path, reason=reason
+        )
+
+    def text_with(self, changes: dict[str, object]) -> str:
+        """The file with these keys set: in their places, or else at the end."""
+        ending = "\r\n" if any(line.endswith("\r\n") for line in self.lines) else "\n"
+        lines = [line.rstrip("\r\n") for line in self.lines]
+        added = [toml_lines.assigned(k, v) for k, v in changes.items() if k not in self.places]
+        for key, place in sorted(self.places.items(), key=lambda item: -item[1].start):
+            if key in changes:
+                lines[place] = [toml_lines.assigned(key, changes[key], "\n".join(lines[place]))]
+        return ending.join([*lines, *added, ""])
 
 
-def _read(path: Path) -> str:
-    """The text, whichever encoding, line ends and spaces an editor gave it."""
-    if not os.path.exists(path):
-        return ""
-    content = files.read_whole(path, MOST_BYTES)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
+def _read(path: Path) -> _SettingsFile:
+    content = files.read_whole(path, MOST_BYTES) if os.path.exists(path) else b""
+    file = _SettingsFile(path, decode_lines(content))
+    for assignment in toml_lines.assignments(file.lines):
         try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
-    return "\n".join(map(_straighten, text.splitlines()))
-
-
-def _straighten(line: str) -> str:
-    """Forgive what editors and habit make of a line: hard spaces, curled quotes, or none."""
-    found = re.fullmatch(r"\s*(\w+)\s*=\s*(.*)", line.rstrip())
-    if not found:
-        return line if line.strip() else ""
-    key, value = found.groups()
-    if '"' not in value:
-        value = re.sub("[“”„]", '"', value)
-    if re.match(r"[^\W\d]", value) and not re.match(r"(true|false)\b", value):
-        word, mark, comment = value.partition(" #")
-        value = json.dumps(word.strip(), ensure_ascii=False) + mark + comment
-    return f"{key} = {value}"
-
-
-def _parse(path: Path, text: str) -> Settings:
-    lines = text.splitlines()
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        raise _bad_line(path, int(place[1]) if place else len(lines)) from None
-    values = {}
-    for key, value in sorted(table.items(), key=lambda item: fold(item[0]) != "version"):
-        try:
-            if fold(key) != "version":
-                values[fold(key)] = _READERS[fold(key)](value)
-            elif int(value) > VERSION:
-                raise files.too_new(path)
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise _bad_line(path, min(_lines_of(key, lines).start + 1, len(lines))) from None
-    return Settings(**values)
-
-
-def _bad_line(path: Path, line: int) -> Problem:
-    return Problem(
-        "Line {line} of {path} is not a valid setting, so the defaults apply: mend or delete it.",
-        line=line,
-        path=path,
-    )
-
-
-def _lines_of(key: str, lines: list[str]) -> slice:
-    """Where a key is set, or else the place after the last line."""
-    for at, line in enumerate(lines):
-        if fold(re.split(r"[=.\]]", line)[0].strip("\"'[ \t")) == fold(key):
-            last = at
-            if re.search(r"=\s*\[", line):
-                last = next((n for n in range(at, len(lines)) if "]" in lines[n]), at)
-            return slice(at, last + 1)
-    return slice(len(lines), len(lines))
+            file.take(assignment)
+        except Problem as problem:
+            file.faults[assignment.lines.start + 1] = problem.message
+    if file.values.get("version", VERSION) > VERSION:
+        raise files.too_new(path)
+    return file
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise TypeError(value)
+        raise Problem("It takes one value, not a list.")
     return value.strip()
 
 
+def _not_one_of(value: object, allowed: str) -> Problem:
+    return Problem(
+        "{typed} is not allowed there; choose from {names}.",
+        typed=quoted(value) or '""',
+        names=allowed,
+    )
+
+
+def _version(value: object) -> int:
+    return read_number(_text(value), 0, 10**9)
+
+
 def _name(value: object) -> str | None:
-    try:
-        return player_name(_text(value)) if value != "" else None
-    except Problem as problem:
-        raise ValueError(value) from problem
+    return player_name(_text(value)) if _text(value) else None
 
 
 def _language(value: object) -> str | None:
-    code = re.split("[-_]", _text(value).lower())[0]
-    return None if code in ("", "auto") else LANGUAGES[LANGUAGES.index(code)]
+    language = read_language(_text(value))
+    if language or not _text(value) or choose_name(_text(value), ["auto", "system", "système"]):
+        return language
+    raise _not_one_of(value, ", ".join([*LANGUAGES, "auto"]))
 
 
 def _pace(value: object) -> str:
-    return PACES[PACES.index(_text(value).lower())]
+    if pace := choose_name(_text(value), PACES):
+        return pace
+    raise _not_one_of(value, ", ".join(PACES))
 
 
 def _switch(value: object) -> bool:
-    word = str(value).strip().lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise ValueError(value)
-    return word in ("true", "yes", "on", "1")
+    if (switch := read_switch(_text(value))) is None:
+        raise _not_one_of(value, "true, false")
+    return switch
 
 
 def _games(value: object) -> tuple[str, ...]:
-    return tuple(map(_text, value if isinstance(value, list) else [value]))
+    names = value if isinstance(value, list) else _text(value).replace(",", " ").split()
+    if not all(isinstance(name, str) for name in names):
+        raise Problem('It takes a list of games, like ["chouffe", "rougaille"].')
+    return tuple(name.strip().lower() for name in names)
 
 
 _READERS: dict[str, Callable[[object], Any]] = {
+    "version": _version,
     "name": _name,
     "language": _language,
     "pace": _pace,
@@ -175,4 +198,10 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "bell": _switch,
     "mouse": _switch,
     "guided": _games,
+}
+_OTHER_KEYS = {
+    "name": ("nom", "naam"),
+    "language": ("lang", "langue", "taal"),
+    "pace": ("rythme", "tempo"),
+    "mouse": ("souris", "muis"),
 }
