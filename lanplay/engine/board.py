@@ -99,6 +99,8 @@ class Zone:
     note: str = ""
     verb: str = ""
     """What pressing one of its items does, in a word."""
+    typed: str = ""
+    """How to type a choice here. A screen reader says this in place of listing the items."""
     place: ZonePlace = "table"
     beside: bool = False
     """Whether it belongs next to the zone before it."""
@@ -129,6 +131,8 @@ class Board:
     """For the result: a seat's score as the game writes it."""
     fates: Mapping[str, str] = field(default_factory=dict)
     """For the result: how a seat won or lost."""
+    finale: Sequence[str] = ()
+    """For the result: the ids of the zones that show how the game ended."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +169,8 @@ class Presenter:
     """How long a bot waits before its move, so that people can follow."""
     shows: Callable[[Event], bool] | None = None
     """Whether the board shows an event so well that the log beside it can leave it out."""
+    reads: Callable[[str], Move | None] | None = None
+    """Turns a typed line into a move, for a player who uses a screen reader."""
 
 
 _NO_PRESENTER = Presenter()

@@ -1,18 +1,22 @@
 """The board in front of one player. It follows the game, and turns presses into a move."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lanplay.engine import guard
-from lanplay.engine.board import Board, Item, Pick, Submit, Zone, items_of, presenter_of
+from lanplay.engine.board import Board, Item, Pick, Submit, Toggle, Zone, items_of, presenter_of
 from lanplay.engine.default_board import default_board
 from lanplay.engine.draft import Draft, Reach, after
 from lanplay.engine.game import Event, Move, RulesError
 from lanplay.engine.vetting import vetted
 from lanplay.engine.view import View
 from lanplay.text import _, ngettext
+from lanplay.text.typed import choose
 
+_OFFERING = ("buttons", "menu")
 MENU = "lanplay:moves"
 """The id of the zone that lists the moves to which nothing else on the board leads."""
 
@@ -72,9 +76,47 @@ class LiveBoard:
         self.draft = replace(self.draft, last=board)
         return action
 
+    def read(self, typed: str) -> str | Move | None:
+        """What a typed line means: the id of an item to press, or a move, or nothing.
+
+        The move may be illegal, so that the rules can say why.
+        """
+        rules, offered = type(self.view.game), choices(self.board)
+        if reads := presenter_of(rules).reads:
+            with suppress(RulesError):
+                if isinstance(move := guard.guarded(rules, partial(reads, typed)), dict):
+                    actions = ((item.id, item.action) for _zone, item in offered)
+                    ids = (id for id, a in actions if isinstance(a, Submit) and a.move == move)
+                    return next(ids, move)
+        return choose(typed, {item.id: _names(item) for _zone, item in offered})
+
     def back(self) -> None:
         """Takes back the last press."""
         self.draft, self._board = replace(self.draft, presses=self.draft.presses[:-1]), None
+
+
+def choices(board: Board) -> list[tuple[Zone, Item]]:
+    """The items that can be pressed. Of several that do the same, a button stands for all."""
+    found: dict[str, tuple[Zone, Item]] = {}
+    for zone in board.zones:
+        for item in (item for item in items_of(zone) if item.action):
+            deed = item.id if isinstance(item.action, Toggle) else repr(item.action)
+            if deed not in found or (zone.kind in _OFFERING and found[deed][0] is not zone):
+                found.pop(deed, None)
+                found[deed] = zone, item
+    # A pick that is made can be changed by a click or by going back, but is not the question now.
+    asked = [pair for pair in found.values() if pair[0].kind in _OFFERING]
+    fields = {item.action.field for _zone, item in asked if isinstance(item.action, Pick)}
+    return [
+        (zone, item)
+        for zone, item in found.values()
+        if not (fields and isinstance(item.action, Pick) and item.action.field not in fields)
+    ]
+
+
+def _names(item: Item) -> list[str]:
+    value = [str(item.action.value)] if isinstance(item.action, Pick | Toggle) else []
+    return [item.label or spoken(item), *value]
 
 
 def _own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:
@@ -105,7 +147,7 @@ def _completed(board: Board, view: View[Any], draft: Draft, reach: Reach) -> Boa
 
 
 def _sentences(zone: Zone) -> list[str]:
-    if zone.kind in ("buttons", "menu"):
+    if zone.kind in _OFFERING:
         return []
     title = zone.title or zone.owner
     if zone.kind in ("dice", "cards"):

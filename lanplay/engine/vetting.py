@@ -64,6 +64,7 @@ def vetted(board: object, reach: Reach) -> Board:
         briefing=None if board.briefing is None else texts(board.briefing),
         scores=_by_seat(board.scores),
         fates=_by_seat(board.fates),
+        finale=texts(board.finale),
     )
 
 
@@ -84,6 +85,7 @@ class _Copier:
             owner=text(zone.owner),
             note=text(zone.note),
             verb=text(zone.verb),
+            typed=text(zone.typed),
             place=_one_of(zone.place, get_args(data.ZonePlace), "place"),
             beside=bool(zone.beside),
             minor=bool(zone.minor),

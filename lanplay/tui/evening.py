@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lanplay import system
+from lanplay.games.catalogue import OURS
 from lanplay.store.home import Home
 from lanplay.store.settings import Settings, save_settings
 from lanplay.text import Problem, _, use_language
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-GUIDED_GAMES = ("chouffe", "rougaille")
+GUIDED_GAMES = tuple(OURS)
 PACES = {"relaxed": 1.0, "brisk": 0.4, "instant": 0.0}
 BLINK_S = 0.15
 """Work that is done sooner than this gets no dialog."""
@@ -60,7 +61,7 @@ class Evening:
         self.prefer(guided=() if wanted else GUIDED_GAMES)
 
     def mark_guided(self, game: str) -> None:
-        if game in GUIDED_GAMES and game not in self.settings.guided:
+        if game not in self.settings.guided:
             self.prefer(guided=(*self.settings.guided, game))
 
     def prefer(self, **changes: Any) -> None:

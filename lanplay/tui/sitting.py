@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lanplay.engine import Event, Game
+from lanplay.engine import Game, guard
 from lanplay.engine.setup import title_of
 from lanplay.node import news
 from lanplay.node.commands import Leave
@@ -16,7 +16,6 @@ from lanplay.node.views import RoomView, TableView
 from lanplay.store.acquaintances import has_new_key, remember
 from lanplay.text import Problem, _
 from lanplay.text.names import harmless
-from lanplay.tui.boards import all_taunts
 from lanplay.tui.draw.feed import Entry
 from lanplay.tui.evening import Evening
 
@@ -24,14 +23,6 @@ if TYPE_CHECKING:
     from lanplay.net.session import Session
 
 MOST_ENTRIES = 200
-
-
-def narrated(rules: type[Game], event: Event) -> str:
-    """A fault in a game's wording must not end the game."""
-    try:
-        return str(rules.narrate(event) or "")
-    except Exception:
-        return Game.narrate(event) or ""
 
 
 def _looks(view: RoomView | TableView | None) -> object:
@@ -94,11 +85,11 @@ class Sitting:
                 self._remember_players()
                 self._announce(_("The game begins: {players}.", players=", ".join(players)))
             case news.Happened(event):
-                if sentence := narrated(self.rules, event):
+                if sentence := guard.narrate(self.rules, event):
                     self._log(Entry(sentence, event=event))
             case news.Said(player, text) if player not in self.evening.muted:
                 # A taunt travels in English, so that everyone reads it in their own language.
-                text = _(text) if text in all_taunts(self.rules) else text
+                text = _(text) if text in guard.all_taunts(self.rules) else text
                 self._log(Entry(text, "", player))
             case news.Away(player) if self.last_word is None:
                 self._log(Entry(_("{player} is away.", player=player), "bad"))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from lanplay.engine.default_board import in_words
 from lanplay.games.chouffe import Box, Chouffe
 from lanplay.games.chouffe.boxes import points
 from lanplay.games.rougaille import Rougaille
@@ -13,7 +14,6 @@ from lanplay.node import news
 from lanplay.node.commands import Answer, Say
 from lanplay.node.views import Act, Presence, Waiting
 from lanplay.text import use_language
-from lanplay.tui.boards.default import in_words
 from lanplay.tui.draw.lines import text_of, wrap
 from tests.support import gallery, scenes
 from tests.support.scenes import SHORT_NAMES, table_view, with_player
@@ -51,7 +51,8 @@ def nothing_special(dice):
 def test_the_dice_that_are_picked_are_kept_also_on_a_french_keyboard(keys):
     stage = chouffe_with(nothing_special)
     _screen, orders = press(stage, *keys)
-    assert orders == [Answer({"keep": sorted(stage.page.board.faces[:2])})]
+    faces = [die.face for die in stage.page.pane.board.zones[0].items]
+    assert orders == [Answer({"keep": sorted(faces[:2])})]
 
 
 def test_enter_with_nothing_kept_asks_before_it_throws_all_five():
@@ -65,9 +66,9 @@ def test_a_digit_does_not_answer_an_offer():
 
 
 def test_a_zero_with_a_throw_to_go_is_asked_about_once():
-    screen, orders = press(chouffe_with(nothing_special), "box:chouffe", "enter")
+    screen, orders = press(chouffe_with(nothing_special), "item:box:chouffe", "enter")
     assert "Write 0 in Chouffe!" in screen and orders == []
-    _screen, orders = press(chouffe_with(nothing_special), "box:chouffe", "enter", "2")
+    _screen, orders = press(chouffe_with(nothing_special), "item:box:chouffe", "enter", "2")
     assert orders == [Answer({"score": "chouffe"})]
 
 
@@ -101,7 +102,7 @@ def test_an_offer_takes_three_choices_and_escape_takes_one_back():
     view = gallery.mid_rougaille(SHORT_NAMES, "offer")
     screen, orders = press(gallery.at_table(view), "1", "1", "escape", "2")
     assert "what do you say it is?" in screen and orders == []
-    _screen, orders = press(gallery.at_table(view), "1", "1", "escape", "2", "claim:chili")
+    _screen, orders = press(gallery.at_table(view), "1", "1", "escape", "2", "item:claim:chili")
     to = [name for name in view.board.seats if name != view.you][1]
     assert orders == [Answer({"offer": view.moves[0]["offer"], "to": to, "claim": "chili"})]
 

@@ -47,7 +47,7 @@ def check_keys(stage, rows, size):
 def check_turn(page, rows):
     text = "\n".join(map(text_of, rows))
     if page.moves:
-        assert _("Your move: {what}", what=page.board.asked()[:8]) in text
+        assert _("Your move: {what}", what=page.pane.board.prompt[:8]) in text
     else:
         status = text_of(page.status(200)[-1]).split("  ")[0]
         assert page.view.waiting.players[0][:3] in status

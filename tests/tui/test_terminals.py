@@ -109,7 +109,7 @@ def test_a_window_that_shrinks_to_nothing_and_grows_again_keeps_its_game(home):
         screen.wait_for("Tab more")
         for size in ((1, 1), (5, 2), (200, 60)):
             screen.resize(*size)
-        screen.wait_for("Lower total")
+        screen.wait_for("Total part 2")
 
 
 def test_no_color_leaves_out_every_colour(home):

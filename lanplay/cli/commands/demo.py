@@ -117,9 +117,9 @@ class _Peer:
 
 
 def _pause_s(rules: type[Game]) -> float:
-    from lanplay.tui.boards import board_for
+    from lanplay.engine.board import presenter_of
 
-    return board_for(rules).bot_pause_s * PACE
+    return presenter_of(rules).bot_pause_s * PACE
 
 
 def _seat(stack: ExitStack, folder: Path, game: str, pause_s: float) -> tuple[list[_Peer], str]:

@@ -8,6 +8,7 @@ from lanplay.engine import Event, Game, Left, Move, Option, Outcome, Seat, Table
 from lanplay.engine.coach import Hint, Preparation, Review
 from lanplay.games.chouffe import words
 from lanplay.games.chouffe.advice import as_hints, ranked
+from lanplay.games.chouffe.board import PRESENTER
 from lanplay.games.chouffe.bots import BOTS
 from lanplay.games.chouffe.boxes import BOXES, DICE, THROWS, Box, Dice, Sheet, legal_moves, points
 from lanplay.games.chouffe.review import review
@@ -25,6 +26,7 @@ class Chouffe(Game):
     players = range(1, 9)
     options = (Option("bonus", 25, 0, 1000, mark("points for 63 or more in the upper part")),)
     bots = BOTS
+    presenter = PRESENTER
     revision = 1
 
     sheets: dict[Seat, Sheet] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lanplay.engine import Card, Deck, Event, Game, Left, Move, Option, Outcome, Seat, Table, View
 from lanplay.engine.coach import Hint, Review
 from lanplay.games.rougaille import words
+from lanplay.games.rougaille.board import PRESENTER
 from lanplay.games.rougaille.bots import BOTS, hints
 from lanplay.games.rougaille.review import review
 from lanplay.games.rougaille.rounds import HAND, INGREDIENTS, TOO_MANY, Offer, Round
@@ -25,6 +26,7 @@ class Rougaille(Game):
         Option("copies", 12, 3, 20, mark("cards of each ingredient")),
     )
     bots = BOTS
+    presenter = PRESENTER
     revision = 1
 
     ingredients: tuple[str, ...] = ()

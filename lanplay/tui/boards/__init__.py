@@ -1,26 +1,5 @@
-"""A board for each of our games, and one for any other."""
+"""Shows any game's board in a terminal.
 
-from importlib import import_module
-
-from lanplay.engine import Game
-from lanplay.tui.boards.board import Board
-from lanplay.tui.boards.default import DefaultBoard
-
-_OURS = {
-    "lanplay.games.chouffe.rules": ("lanplay.tui.boards.chouffe", "ChouffeBoard"),
-    "lanplay.games.rougaille.rules": ("lanplay.tui.boards.rougaille", "RougailleBoard"),
-}
-
-
-def board_for(rules: type[Game]) -> type[Board]:
-    """By the module of the rules, since somebody's variant of a game may keep other state."""
-    if rules.__module__ not in _OURS:
-        return DefaultBoard
-    module, name = _OURS[rules.__module__]
-    board: type[Board] = getattr(import_module(module), name)
-    return board
-
-
-def all_taunts(rules: type[Game]) -> tuple[str, ...]:
-    """In English. Those of the board in play, and those of the rooms before and after it."""
-    return board_for(rules).taunts + Board.taunts
+`pane` holds the cursor and the keys, and `layout` gives each zone its room. Each kind of zone is
+drawn once: dice and cards in `pieces`, sheets, seats and grids in `tables`, the rest in `lists`.
+"""

@@ -7,7 +7,7 @@ cells, counted a character at a time as prompt-toolkit counts them.
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple, TypeVar
 
 from wcwidth import wcwidth
@@ -138,6 +138,20 @@ def wrap(text: str, width: int, style: str = "") -> Lines:
             word = word[len(rows[-1]) :]
         rows.append(word)
     return [line(row, style) for row in rows]
+
+
+def wrap_spans(spans: Line, width: int) -> Lines:
+    """Like `wrap`, for a line in several styles."""
+    if width_of(spans) <= width:
+        return [spans]
+    letters = [span._replace(text=letter) for span in spans for letter in span.text]
+    rows, text, at = [], text_of(spans), 0
+    for row in map(text_of, wrap(text, width)):
+        at = text.index(row, at)
+        runs = groupby(letters[at : at + len(row)], key=lambda span: span[1:])
+        rows.append([Span(text_of(list(run)), *looks) for looks, run in runs])
+        at += len(row)
+    return rows
 
 
 def flow(parts: Iterable[Line], width: int, space: int = 2) -> Lines:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lanplay.text import _
-from lanplay.tui.draw.dice import dice_row
+from lanplay.tui.draw.dice import die
 from lanplay.tui.draw.frame import pointed
 from lanplay.tui.draw.lines import (
     Lines,
@@ -45,7 +45,7 @@ def welcome(width: int) -> Lines:
         *wrap(_("Tabletop games on your own network."), width - 27),
         *wrap(_("No server, and nobody to trust."), width - 27, "faint"),
     ]
-    dice = [[span._replace(key="") for span in row] for row in dice_row((5, 3, 6), {1}, (), 7)]
+    dice = beside(die(5, 7), 7, beside(die(3, 7, "accent", heavy=True), 7, die(6, 7), 1), 1)
     return beside(dice, 24, words, 3)
 
 

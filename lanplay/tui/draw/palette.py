@@ -24,19 +24,20 @@ STYLES = {
     "key": "bold #0087d7",
     "focus": "reverse",
     "tip": "#af5fd7",
-    "tomato": "#ff5f5f",
-    "onion": "#af5fd7",
-    "garlic": "#5f87af",
-    "ginger": "#d78700",
-    "chili": "#00af5f",
-    "thyme": "#5f5fff",
-    "coriander": "#008787",
+    # The colours that a board may ask for.
+    "red": "#ff5f5f",
+    "orange": "#d78700",
+    "green": "#00af5f",
+    "teal": "#008787",
+    "steel": "#5f87af",
+    "blue": "#5f5fff",
+    "purple": "#af5fd7",
     **{f"seat{number}": colour for number, colour in enumerate(SEAT_COLOURS)},
 }
 
 _STAND_INS = {
     "+": "╭╮╰╯✓",
-    "#": "┏┓┗┛┃█",
+    "#": "┏┓┗┛┃█■",
     "-": "─–—",
     "=": "━",
     "|": "│",
@@ -53,7 +54,12 @@ _STAND_INS = {
     ">": "▸→",
     "<": "◂←",
     "^": "↑",
-    "v": "↓",
+    "v": "↓▼",
+    "Y": "¥",
+    "S": "♠",
+    "H": "♥",
+    "D": "♦",
+    "C": "♣",
 }
 _ASCII = {ord(glyph): stand_in for stand_in, glyphs in _STAND_INS.items() for glyph in glyphs}
 _UNSPOKEN = dict.fromkeys(map(ord, "★✓✗▸"))

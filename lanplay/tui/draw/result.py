@@ -1,6 +1,6 @@
 """The end of a game: who won, and the review."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from lanplay.engine import Outcome
 from lanplay.engine.coach import Review
@@ -45,7 +45,7 @@ def trophy(text: str, width: int) -> Lines:
 
 def ranking(
     outcome: Outcome,
-    score_text: Callable[[int], str],
+    written: Mapping[str, str],
     seats: Sequence[str],
     fates: Mapping[str, str],
     wins: Mapping[str, int],
@@ -53,6 +53,7 @@ def ranking(
 ) -> Lines:
     """Winners first: the highest score may be that of a player who left or went out."""
     order = sorted(outcome.scores, key=lambda s: (s not in outcome.winners, -outcome.scores[s]))
+    texts = {seat: written.get(seat, str(score)) for seat, score in outcome.scores.items()}
     rows = []
     for seat in order:
         count = wins.get(seat, 0)
@@ -61,11 +62,11 @@ def ranking(
         rows.append(
             [
                 line(mark, "accent") + line(seat, seat_style(seats, seat) + " strong"),
-                line(score_text(outcome.scores[seat]), "strong"),
+                line(texts[seat], "strong"),
                 line(" · ".join(filter(None, (fates.get(seat), tonight))), "faint"),
             ]
         )
-    scores = widest(map(score_text, outcome.scores.values()))
+    scores = widest(texts.values())
     table = columns([[name, right(score, scores), fate] for name, score, fate in rows], size.width)
     return [centre(row, size.width) for row in table] if size.height >= 12 else table
 

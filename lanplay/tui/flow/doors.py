@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from lanplay.app.codes import new_code, read_code
 from lanplay.engine import Game
+from lanplay.engine.board import presenter_of
 from lanplay.games.catalogue import game_for
 from lanplay.net.session import Session, unfinished
 from lanplay.node import Profile
 from lanplay.text import Problem, _
 from lanplay.tui import plans
-from lanplay.tui.boards import board_for
 from lanplay.tui.evening import Evening
 from lanplay.tui.pages.dialogs import Prompt
 from lanplay.tui.pages.page import Cancelled
@@ -99,5 +99,5 @@ async def _resume(evening: Evening, plan: plans.Resume) -> Sitting:
 
 
 def _profile(evening: Evening, rules: type[Game], auto: str | None) -> Profile:
-    pause_s = board_for(rules).bot_pause_s * evening.pace
+    pause_s = presenter_of(rules).bot_pause_s * evening.pace
     return Profile(evening.name, auto, pause_s, votes_alone=False)

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from lanplay.engine import Game
+from lanplay.engine import Game, View
 from lanplay.engine.coach import Review
 from lanplay.engine.setup import title_of
 from lanplay.node import news
 from lanplay.node.views import Invitation, Presence, TableView
 from lanplay.text import _
-from lanplay.tui.boards import board_for
+from lanplay.tui.boards.pane import BoardPane, still_pane
 from lanplay.tui.draw import result
 from lanplay.tui.draw.feed import feed
 from lanplay.tui.draw.frame import progress_bar, tabs
@@ -101,7 +102,10 @@ class EndPage(Seated[Then | Rematch | Invitation]):
 
     def summary(self) -> list[str]:
         board = self.view.board
-        return board_for(self.view.rules).still(board).summary() if board else []
+        return list(self._pane(board).board.summary) if board else []
+
+    def _pane(self, view: View[Any]) -> BoardPane:
+        return still_pane(view, self.view.events)
 
     def _tabs(self) -> dict[Tab, str]:
         names = {Tab.RESULT: _("Result"), Tab.BOARD: _("Board")}
@@ -113,13 +117,15 @@ class EndPage(Seated[Then | Rematch | Invitation]):
         review, board = self.hindsight.review, self.view.board
         if self.tab is Tab.BOARD and board is not None:
             laid_open = self.hindsight.last_board or board
-            return board_for(self.view.rules).still(laid_open).final(Size(size.width, 30))
+            return self._pane(laid_open).whole(size.width)
         if self.tab is Tab.RACE and review is not None:
             return self._race(review, size)
         if self.tab is Tab.REVIEW and review is not None:
             page = result.review_page(review, self.names(), self.view.you, size.width)
             return tall([], size.height >= 12) + page
         rows = self._standing(size)
+        if board is not None and self.view.outcome is not None and size.height >= 12:
+            rows += self._pane(board).finale(size.width)
         if review is not None and size.height >= 12:
             remarks = wrap(" ".join(map(str, review.remarks)), size.width, "tip")
             rows += [centre(row, size.width) for row in remarks]
@@ -138,11 +144,11 @@ class EndPage(Seated[Then | Rematch | Invitation]):
         verdict = result.verdict(view.outcome, view.you)
         head = result.trophy(verdict, size.width) if size.height >= 12 else []
         assert view.board is not None
-        board = board_for(view.rules).still(view.board)
-        fates = board.fates()
+        board = self._pane(view.board).board
+        fates = dict(board.fates)
         fates |= {p.name: _("has left") for p in view.players if p.presence is Presence.LEFT}
         wins = self.evening.wins
-        ranking = result.ranking(view.outcome, board.score, self.names(), fates, wins, size)
+        ranking = result.ranking(view.outcome, board.scores, self.names(), fates, wins, size)
         gone = [p.name for p in view.players if p.presence in (Presence.LEFT, Presence.OUT)]
         seeds = result.seed_warnings(word, gone, size.width) if isinstance(word, news.Ended) else []
         return stack([head or [line(verdict, "accent strong")], ranking, seeds], 0)

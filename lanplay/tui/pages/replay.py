@@ -4,11 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+from lanplay.engine import guard
+from lanplay.engine.board import presenter_of
 from lanplay.engine.coach import Review
+from lanplay.engine.live_board import LiveBoard
 from lanplay.engine.setup import title_of
 from lanplay.log.playback import Playback
 from lanplay.text import _
-from lanplay.tui.boards import board_for
+from lanplay.tui.boards.pane import BoardPane
 from lanplay.tui.draw import result
 from lanplay.tui.draw.feed import Entry, feed
 from lanplay.tui.draw.frame import heading, progress_bar
@@ -19,7 +22,6 @@ from lanplay.tui.hindsight import Hindsight, has_review
 from lanplay.tui.pages.dialogs import Reader
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
 from lanplay.tui.pages.seated import rules_page
-from lanplay.tui.sitting import narrated
 
 STEP_S = 0.8
 LEAP = 10
@@ -46,7 +48,8 @@ class ReplayPage(Page[None]):
         self.playback = playback
         self.hindsight = hindsight
         self.rules = playback.rules
-        self.board = board_for(self.rules).still(playback.scenes[0].board)
+        self.live = LiveBoard(playback.scenes[0].board)
+        self.pane = BoardPane(self.live.view.seats, None, presenter_of(self.rules).art)
         self.at = 0
         self._timer: asyncio.TimerHandle | None = None
         self._go(0)
@@ -57,10 +60,11 @@ class ReplayPage(Page[None]):
 
     def heading(self, width: int) -> Line:
         corner = line(_("hidden cards laid open"), "faint") if self._has_cards() else []
-        return heading(title_of(self.rules), _("replay"), self.board.progress(), corner, width)
+        progress = guard.progress(self.live.view.game)
+        return heading(title_of(self.rules), _("replay"), progress, corner, width)
 
     def body(self, size: Size) -> Lines:
-        return self.board.draw(self._aside, size)
+        return self.pane.draw(self._aside, size)
 
     def status(self, width: int) -> Lines:
         place = _("Step {step} of {steps}", step=self.at + 1, steps=self.last + 1)
@@ -76,7 +80,7 @@ class ReplayPage(Page[None]):
             Key(" ", self._toggle, _("pause") if self._timer else _("run")),
             Key("home", partial(self._step, -self.last), _("beginning"), minor=True),
             Key("end", partial(self._step, self.last), _("ending"), minor=True),
-            *self.board.idle_keys(),
+            *self.pane.bindings(),
         ]
         if self._moments():
             keys.append(Key("n", self._next_moment, _("next key moment")))
@@ -98,10 +102,10 @@ class ReplayPage(Page[None]):
         return Reading(lines, choices, repeats_choices=False)
 
     def summary(self) -> list[str]:
-        return self.board.summary()
+        return list(self.live.board.summary)
 
     def _has_cards(self) -> bool:
-        view = self.board.view
+        view = self.live.view
         return any(view.face(card) is not None for seat in view.seats for card in view.hand(seat))
 
     def _ending(self) -> str:
@@ -122,7 +126,7 @@ class ReplayPage(Page[None]):
                 if after == index:
                     entries.append(Entry(_("{player} has left the game.", player=player), "bad"))
             event = self.playback.events[index]
-            if sentence := narrated(self.rules, event):
+            if sentence := guard.narrate(self.rules, event):
                 entries.append(Entry(sentence, "" if index >= latest else "faint", event=event))
             if index in moments:
                 entries.append(Entry(moments[index], "tip"))
@@ -130,12 +134,13 @@ class ReplayPage(Page[None]):
 
     def _aside(self, size: Size) -> Lines:
         entries = self._entries(self.playback.scenes[self.at].events - size.height)
-        return feed(entries, self.board.view.seats, size)
+        return feed(entries, self.live.view.seats, size)
 
     def _go(self, at: int) -> None:
         self.at = max(0, min(at, self.last))
         scene = self.playback.scenes[self.at]
-        self.board.follow(scene.board, self.playback.events[: scene.events], ())
+        self.live.follow(scene.board, self.playback.events[: scene.events], ())
+        self.pane.show(self.live.board)
 
     def _step(self, step: int) -> None:
         self._pause()
@@ -172,4 +177,4 @@ class ReplayPage(Page[None]):
 
     async def _review(self) -> None:
         review = await self.hindsight.reviewed()
-        await self.evening.stage.ask(ReviewPage(review, self.board.view.seats))
+        await self.evening.stage.ask(ReviewPage(review, self.live.view.seats))

@@ -5,11 +5,11 @@ from functools import partial
 from typing import TypeVar
 
 from lanplay.engine import Game
+from lanplay.engine.board import TAUNTS
 from lanplay.engine.setup import title_of
 from lanplay.node.commands import Say
 from lanplay.text import _
 from lanplay.text.names import talk_line
-from lanplay.tui.boards.board import Board
 from lanplay.tui.draw.feed import feed
 from lanplay.tui.draw.frame import heading
 from lanplay.tui.draw.lines import Line, Lines, Size, line, width_of
@@ -57,7 +57,7 @@ class TalkPrompt(Prompt[str]):
 
 
 class Seated(Page[T]):
-    taunts = Board.taunts
+    taunts: Sequence[str] = TAUNTS
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting

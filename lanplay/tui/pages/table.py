@@ -2,21 +2,20 @@
 
 import asyncio
 import time
-from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
-from lanplay.engine import Game, Move, RulesError
+from lanplay.engine import Move, guard
+from lanplay.engine.board import presenter_of
+from lanplay.engine.live_board import LiveBoard
 from lanplay.engine.setup import bots_of
 from lanplay.node.commands import Answer, Autopilot, Drop, Hurry, KeepWaiting
 from lanplay.node.views import Act, TableView
 from lanplay.text import Problem, _
-from lanplay.tui.boards import board_for
-from lanplay.tui.boards.board import FRAME_S, Board
+from lanplay.tui.boards.pane import FRAME_S, BoardPane, Controls
 from lanplay.tui.draw import table as panels
 from lanplay.tui.draw.feed import feed
 from lanplay.tui.draw.lines import Lines, Size, line, tall, wrap
-from lanplay.tui.evening import GUIDED_GAMES
 from lanplay.tui.pages.dialogs import Menu, Reader
 from lanplay.tui.pages.page import Action, Key, Reading
 from lanplay.tui.pages.seated import Seated
@@ -38,8 +37,10 @@ class TablePage(Seated[Parting]):
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        self.board: Board | None = None
-        self.taunts = board_for(sitting.rules).taunts
+        self.live: LiveBoard | None = None
+        self.pane: BoardPane | None = None
+        self.taunts = tuple(presenter_of(sitting.rules).taunts)
+        self._followed: TableView | None = None
         self._was_wanted = self._was_overdue = self._is_lingering = False
 
     @property
@@ -53,15 +54,20 @@ class TablePage(Seated[Parting]):
 
     @property
     def moves(self) -> list[Move]:
-        return [] if self.is_over or self.board is None else list(self.view.moves)
+        return [] if self.is_over or self.view.board is None else list(self.view.moves)
 
     def refresh(self) -> None:
         view = self.view
         if view.board is not None:
-            self.board = self.board or board_for(view.rules)(
-                view.board, self._play, self.evening.pace
-            )
-            self.board.follow(view.board, view.events, self.moves)
+            live = self.live = self.live or LiveBoard(view.board)
+            if view is not self._followed or self.moves != live.draft.legal:
+                self._followed = view
+                live.follow(view.board, view.events, self.moves)
+            if self.pane is None:
+                controls = Controls(self._press, live.back, self._read)
+                art, pace = presenter_of(view.rules).art, self.evening.pace
+                self.pane = BoardPane(view.board.seats, view.you, art, controls, pace)
+            self.pane.show(live.board, live.question, can_go_back=bool(live.draft.picked))
         self._ring_if_needed()
         if self.is_over and not (view.outcome and self.evening.pace):
             self.finish(Parting.OVER)
@@ -71,22 +77,22 @@ class TablePage(Seated[Parting]):
             asyncio.get_running_loop().call_later(delay, self.finish, Parting.OVER)
 
     def progress(self) -> str:
-        return self.board.progress() if self.board else ""
+        return guard.progress(self.live.view.game) if self.live else ""
 
     def notes(self) -> list[str]:
-        return self.board.notes() if self.board else []
+        return list(self.live.board.notes) if self.live else []
 
     def title(self) -> str:
         return (_("Your move!") + " " if self.moves else "") + super().title()
 
     def body(self, size: Size) -> Lines:
-        return self.board.draw(self._aside, size) if self.board else self._aside(size)
+        return self.pane.draw(self._aside, size) if self.pane else self._aside(size)
 
     def status(self, width: int) -> Lines:
         if self.is_over:
             return [line(_("The game is over"), "strong")]
         now_s = time.monotonic()
-        asked = self.board.asked() if self.board and self.moves else ""
+        asked = self.live.board.prompt if self.live else ""
         return [
             *panels.banner(self.view, now_s, width),
             panels.status(self.view, asked, now_s, width),
@@ -94,7 +100,7 @@ class TablePage(Seated[Parting]):
 
     @property
     def takes_text(self) -> bool:
-        return self.board is not None and self.board.takes_text
+        return self.pane is not None and self.pane.takes_text
 
     def bindings(self) -> list[Key]:
         if self.is_over:
@@ -102,13 +108,11 @@ class TablePage(Seated[Parting]):
         keys = self._absence_keys()
         if not self.moves and not self.view.autopilot and not (keys and self._is_held_up()):
             keys.append(Key("enter", self.refresh))  # one press too many must not open a menu
-        if self.board is not None:
-            playing = self.board.bindings() if self.moves else []
-            own = [replace(key, makes_move=True) for key in playing] + self.board.idle_keys()
-            keys += [replace(key, action=partial(self._hurried, key.action)) for key in own]
+        if self.pane is not None:
+            keys += self.pane.bindings()
             if self.takes_text:
                 return [key for key in keys if len(key.name) > 1]
-        if self.moves and self.view.rules.hints is not Game.hints and self._may_hint():
+        if self.moves and guard.has(self.view.rules, "hints") and self._may_hint():
             keys.append(Key("h", self._hint, _("hint")))
         keys += self.talk_keys()
         if self.view.autopilot:
@@ -125,13 +129,13 @@ class TablePage(Seated[Parting]):
         ]
 
     def unbound(self, key: str) -> object:
-        return self.board.unbound(key) if self.board and self.moves else None
+        return self.pane.unbound(key) if self.pane and self.moves else None
 
     def interrupt(self) -> Action | None:
         return None if self.is_over else partial(self._leave, quitting=True)
 
     def wakes_in_s(self) -> float | None:
-        if self.board is not None and self.board.frame() is not None:
+        if self.pane is not None and self.pane.is_animated:
             return FRAME_S
         view, now_s = self.view, time.monotonic()
         ends = [player.patience_ends_s for player in view.players]
@@ -144,7 +148,7 @@ class TablePage(Seated[Parting]):
         lines = panels.absences(view, None)
         if self._is_held_up():
             lines += [f"{key.name}: {key.label}" for key in self._absence_keys()]
-        if self.board is None or not self.moves:
+        if self.pane is None or not self.moves:
             people = {player.name for player in view.players if not player.bot}
             slow = (Act.MOVE, Act.SHUFFLE, Act.REBUILD, Act.SYNC)
             waiting = view.waiting
@@ -155,19 +159,19 @@ class TablePage(Seated[Parting]):
             ):
                 lines.append(panels.awaited(view, 200))
             return Reading([] if self.is_over else lines, awaits=False)
-        own = self.board.reading()
-        lines += [*own.lines, _("Your move: {what}", what=self.board.asked())]
+        own = self.pane.reading()
+        lines += [*own.lines, _("Your move: {what}", what=self.pane.board.prompt)]
         if view.setup.turn_s:
             lines.append(_("{seconds} s a move", seconds=view.setup.turn_s))
         return Reading(lines, own.choices)
 
     def summary(self) -> list[str]:
-        return [self.progress(), *self.notes(), *self.board.summary()] if self.board else []
+        return [self.progress(), *self.notes(), *self.live.board.summary] if self.live else []
 
     def read(self, typed: str) -> object:
-        if self.board is None or not self.moves:
+        if self.pane is None or not self.moves:
             raise Problem("It is not your move. Type help for what you can do meanwhile.")
-        return self.board.read(typed)
+        return self.pane.read(typed)
 
     def _ring_if_needed(self) -> None:
         """Once a turn: not again after each throw or look that is part of it."""
@@ -192,15 +196,15 @@ class TablePage(Seated[Parting]):
         entries = [
             entry
             for entry in self.sitting.heard()
-            if entry.event is None or self.board is None or self.board.told_aside(entry.event)
+            if entry.event is None or not guard.is_shown(self.view.rules, entry.event)
         ]
         room = size.height - len(tip) - len(fair)
         return tip + tall(feed(entries, self.names(), Size(size.width, room)), room) + fair
 
     def _tip(self) -> str:
         name, guided = self.view.rules.name, self.evening.settings.guided
-        wanted = name in GUIDED_GAMES and name not in guided and self.view.you is not None
-        return self.board.tip() if self.board and wanted and not self.is_over else ""
+        wanted = name not in guided and self.view.you is not None
+        return self.live.board.tip if self.live and wanted and not self.is_over else ""
 
     def _drop_tips(self) -> None:
         self.evening.mark_guided(self.view.rules.name)
@@ -226,10 +230,17 @@ class TablePage(Seated[Parting]):
             return [Key("!", partial(command, Hurry()), _("start their clock"), minor=True)]
         return []
 
-    def _hurried(self, action: Action) -> object:
-        if self.board is not None:
-            self.board.hurry()
-        return action()
+    def _press(self, id: str, unsure: bool) -> object:
+        submit = self.live.press(id) if self.live else None
+        if submit is None or submit.move is None:
+            return None
+        return self._play(submit.move, submit.confirm or (submit.unsure if unsure else ""))
+
+    def _read(self, typed: str) -> object:
+        meant = self.live.read(typed) if self.live else None
+        if isinstance(meant, str):
+            return self._press(meant, False)
+        return False if meant is None else self._play(meant, "")
 
     def _play(self, move: Move, question: str) -> object:
         if question:
@@ -252,13 +263,10 @@ class TablePage(Seated[Parting]):
         board = self.view.board
         if board is None or not self.moves:
             return
-        try:
-            hints = board.game.hints(board, self.moves)[:HINTS]
-            items = [
-                (f"{board.game.describe(hint.move)} · {hint.note}", hint.move) for hint in hints
-            ]
-        except Exception as fault:
-            raise RulesError(self.view.rules.name, fault) from fault
+        items = [
+            (f"{guard.describe(self.view.rules, hint.move)} · {hint.note}", hint.move)
+            for hint in guard.hints(board, self.moves)[:HINTS]
+        ]
         if not items:
             raise Problem("There is no hint for this move.")
         await self._ask_move(Menu(_("The best moves. Pick one to play it."), items))

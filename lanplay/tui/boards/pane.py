@@ -1,0 +1,331 @@
+"""A board on a screen: the cursor, the one key map for all games, and the board read out."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from lanplay.engine import Event, Face, View
+from lanplay.engine.board import Art, Board, Item, Pick, Toggle, Zone, items_of, presenter_of
+from lanplay.engine.live_board import LiveBoard, choices, spoken
+from lanplay.text import Problem, _
+from lanplay.text.typed import has_words
+from lanplay.tui.boards.layout import Aside, lay_out, whole
+from lanplay.tui.boards.lists import NUMBERED, is_long
+from lanplay.tui.boards.look import CLICK, Look, Scrolling
+from lanplay.tui.draw.lines import Lines, Size
+from lanplay.tui.pages.page import Choice, Key, Reading
+
+FRAME_S = 0.07
+READ_OUT = 20
+"""So many choices are listed in plain mode. Typing narrows down the rest."""
+LEAP = 10
+SEARCH_CHARS = 40
+TABLE_KEYS = "bcdfghmqtvwxz"
+"""These belong to the table, so an item that asks for one gets a number."""
+_ARROWS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
+_IN_COLUMNS = ("sheet", "seats", "grid", "menu")
+
+Target = tuple[Zone, Item]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a pane can ask of whoever holds the draft. Each may return a coroutine to be run."""
+
+    press: Callable[[str, bool], object]
+    """Takes an item's id, and whether the press may have had another aim."""
+    back: Callable[[], object]
+    read: Callable[[str], object]
+    """Takes a typed line, and returns False if that names nothing."""
+
+
+class BoardPane:
+    """It knows a game only through the `Board` that it is given to show."""
+
+    def __init__(
+        self,
+        seats: Sequence[str],
+        you: str | None,
+        art: Mapping[Face, Art],
+        controls: Controls | None = None,
+        pace: float = 0.0,
+    ) -> None:
+        self.board = Board()
+        self._look = Look(seats, you, art, scrolling=Scrolling())
+        self._controls = controls or Controls(lambda _id, _unsure: None, lambda: None, bool)
+        self._pace = pace
+        self._question = 0
+        self._can_go_back = False
+        self._choices: list[Target] = []
+        self._targets: list[Target] = []
+        """The choices, or those that a search has left."""
+        self._cursor = ""
+        """The id of the item that the player has pointed at, if any."""
+        self._search: str | None = None
+        self._beats: dict[str, int] | None = None
+        self._animated_s: dict[str, float] = {}
+
+    def show(self, board: Board, question: int = 0, *, can_go_back: bool = False) -> None:
+        if board is self.board:
+            return
+        if question != self._question:
+            self._cursor, self._search = "", None
+        beats = {zone.id: zone.beat for zone in board.zones}
+        if self._pace and self._beats is not None:
+            changed = [id for id, beat in beats.items() if beat != self._beats.get(id, beat)]
+            self._animated_s |= dict.fromkeys(changed, time.monotonic())
+        self.board, self._question, self._can_go_back = board, question, can_go_back
+        self._beats, self._choices = beats, choices(board)
+        self._narrow()
+
+    @property
+    def takes_text(self) -> bool:
+        """Whether letters are being typed, and so are not the table's keys."""
+        return self._search is not None
+
+    @property
+    def is_animated(self) -> bool:
+        return bool(self._frames())
+
+    def draw(self, aside: Aside, size: Size) -> Lines:
+        cursor = self._current()
+        look = replace(
+            self._look,
+            cursor=cursor and cursor[1],
+            keys=self._keys(),
+            frames=self._frames(),
+            search=self._search,
+        )
+        zones = self.board.zones
+        if self._search is not None:
+            found = [item for zone, item in self._targets if zone.kind == "menu"]
+            zones = [replace(zone, items=found) if is_long(zone) else zone for zone in zones]
+        return lay_out(zones, look, aside, size)
+
+    def whole(self, width: int) -> Lines:
+        return whole(self.board.zones, self._look, width)
+
+    def finale(self, width: int) -> Lines:
+        """The zones that tell how the game ended."""
+        return whole([z for z in self.board.zones if z.id in self.board.finale], self._look, width)
+
+    def bindings(self) -> list[Key]:
+        keys = [replace(key, makes_move=True) for key in self._item_keys() + self._cursor_keys()]
+        if self._search is not None:
+            keys.append(Key("escape", partial(self._find, None), _("all moves")))
+        elif any(map(is_long, self.board.zones)):
+            keys.append(Key("/", partial(self._find, ""), _("find a move")))
+        if self._can_go_back and self._search is None:
+            keys += [Key("escape", self._back, _("back")), Key("backspace", self._back)]
+        if self._look.scrolling.most:
+            keys.append(Key("]", partial(self._scroll, LEAP), _("scroll"), "[ ]"))
+            keys.append(Key("[", partial(self._scroll, -LEAP)))
+        return keys
+
+    def unbound(self, key: str) -> object:
+        """A click, or a key of a search."""
+        if key.startswith(CLICK):
+            return self._click(key.removeprefix(CLICK))
+        starts_search = key.isdigit() and any(map(is_long, self.board.zones))
+        if key == "backspace" and self._search is not None:
+            self._find(self._search[:-1])
+        elif len(key) == 1 and (self._search is not None or starts_search):
+            self._find(((self._search or "") + key)[:SEARCH_CHARS])
+        return None
+
+    def reading(self) -> Reading:
+        """The question and its choices. Rows come first, and of those the one that counts most."""
+        lines = [] if self._search else list(self.board.briefing or ())
+        lines += dict.fromkeys(zone.typed for zone, _item in self._targets if zone.typed)
+        listed = [(zone, item) for zone, item in self._targets if not zone.typed]
+        listed.sort(key=lambda t: (-t[1].count, 0) if t[0].kind == "sheet" else (0, 1))
+        if len(listed) > READ_OUT:
+            count = len(listed)
+            lines.append(_("There are {count} moves. Type a part of one to find it.", count=count))
+        told = [
+            Choice(_said(item), partial(self._press, item)) for _zone, item in listed[:READ_OUT]
+        ]
+        return Reading(lines, told)
+
+    def read(self, typed: str) -> object:
+        if (result := self._controls.read(typed)) is not False:
+            return result
+        if not any(zone.kind == "menu" and zone.verb for zone in self.board.zones):
+            raise Problem("Type the number or the name of a choice, or help for the commands.")
+        self._find(typed.removeprefix("/"))
+        if not self._targets:
+            self._find(None)
+            raise Problem("No move has those words in it.")
+        return None
+
+    def _frames(self) -> dict[str, int]:
+        now_s, count = time.monotonic(), 5 if self._pace >= 1 else 3
+        frames = {id: int((now_s - since_s) / FRAME_S) for id, since_s in self._animated_s.items()}
+        return {id: frame for id, frame in frames.items() if frame < count}
+
+    def _keys(self) -> dict[str, str]:
+        """Each item's own key. The others get a number, if nine are enough for them all."""
+        keys = {item.id: item.key for _zone, item in self._targets if item.key not in TABLE_KEYS}
+        unkeyed = [
+            item.id
+            for zone, item in self._targets
+            if item.id not in keys and zone.kind not in ("sheet", "grid", "seats")
+        ]
+        free = [
+            str(number) for number in range(1, NUMBERED + 1) if str(number) not in keys.values()
+        ]
+        if len(unkeyed) <= len(free) and self._search is None:
+            keys |= dict(zip(unkeyed, free, strict=False))
+        return keys
+
+    def _item_keys(self) -> list[Key]:
+        names = self._keys()
+        digits = sorted(name for name in names.values() if name.isdigit())
+        keys = []
+        for zone, item in (target for target in self._targets if target[1].id in names):
+            name, press = names[item.id], partial(self._press, item)
+            if not name.isdigit():
+                keys.append(
+                    Key(name, press, zone.verb if name == " " and zone.verb else item.label)
+                )
+            elif name == digits[0]:
+                cap = f"{digits[0]}-{digits[-1]}" if digits[1:] else name
+                keys.append(Key(name, press, zone.verb or _("pick"), cap))
+            else:
+                keys.append(Key(name, press))
+        off = (item for zone in self.board.zones for item in zone.items if not item.action)
+        return keys + [Key(i.key, partial(_refuse, i.note)) for i in off if i.key == " " and i.note]
+
+    def _cursor_keys(self) -> list[Key]:
+        cursor = self._current()
+        if cursor is None:
+            return []
+        zone, item = cursor
+        kinds = {zone.kind for zone, _item in self._targets}
+        is_minor = len(self._keys()) == len(self._targets)
+        labels = {}
+        if "grid" in kinds:
+            labels["right"] = _("choose"), "←↑↓→" if self._spans_rows() else "←→", is_minor
+        elif kinds - {*_IN_COLUMNS} and self._targets[1:]:
+            labels["right"] = (
+                _("dice") if "dice" in kinds else _("choose"),
+                "←→",
+                bool(self._keys()),
+            )
+        if kinds & {"sheet", "seats", "menu"}:
+            labels["down"] = _("box") if "sheet" in kinds else _("choose"), "↑↓", is_minor
+        keys = [Key(name, partial(self._move, name), *labels.get(name, ())) for name in _ARROWS]
+        keys += [
+            Key("pageup", partial(self._leap, -LEAP)),
+            Key("pagedown", partial(self._leap, LEAP)),
+        ]
+        # Enter with the cursor where it began may be meant for something else.
+        press = partial(self._press, item, unsure=True)
+        label = "" if item.key == " " else zone.verb or _("confirm")
+        return [*keys, Key("enter", press, label, minor=is_minor)]
+
+    def _spans_rows(self) -> bool:
+        return any(item not in zone.headings for zone, item in self._targets)
+
+    def _current(self, among: Sequence[Target] = ()) -> Target | None:
+        """Where the player put the cursor, or else the first item that the game suggests."""
+        targets = among or self._targets
+        pointed = [target for target in targets if target[1].id == self._cursor]
+        suggested = [target for target in targets if "suggested" in target[1].marks]
+        return next(iter(pointed or suggested or targets), None)
+
+    def _move(self, arrow: str) -> None:
+        """←→ go along what lies side by side, and ↑↓ along rows. Where one is lacking, both do."""
+        down, across = _ARROWS[arrow]
+        cursor, self._animated_s = self._current(), {}
+        assert cursor is not None
+        if cursor[0].kind == "grid" and (square := self._next_square(cursor, down, across)):
+            self._cursor = square.id
+            return
+        if across and is_long(cursor[0]) and cursor[0] is self._targets[0][0]:
+            self._leap(LEAP * across)
+            return
+        ring = [t for t in self._targets if (t[0].kind in _IN_COLUMNS) == bool(down)]
+        ring = ring if ring and cursor[0].kind != "grid" else self._targets
+        ids = [item.id for _zone, item in ring]
+        if cursor[1].id in ids:
+            self._cursor = ids[(ids.index(cursor[1].id) + down + across) % len(ids)]
+        elif entry := self._current(ring):
+            self._cursor = entry[1].id
+
+    def _next_square(self, cursor: Target, down: int, across: int) -> Item | None:
+        """The nearest choice in that direction, preferring the same row or column."""
+        zone, ids = cursor[0], {item.id for _zone, item in self._targets}
+        rows = enumerate([zone.headings, *(row.parts for row in zone.items)])
+        places = {(y, x): cell for y, row in rows for x, cell in enumerate(row) if cell.id in ids}
+        y0, x0 = next((at for at, cell in places.items() if cell is cursor[1]), (0, 0))
+        ahead = {
+            (abs((y - y0) * across + (x - x0) * down), distance): cell
+            for (y, x), cell in places.items()
+            if (distance := (y - y0) * down + (x - x0) * across) > 0
+        }
+        return ahead[min(ahead)] if ahead else None
+
+    def _leap(self, step: int) -> None:
+        ids, cursor = [item.id for _zone, item in self._targets], self._current()
+        if cursor is not None:
+            self._cursor = ids[max(0, min(ids.index(cursor[1].id) + step, len(ids) - 1))]
+
+    def _click(self, id: str) -> object:
+        """In a sheet the first click points and the second writes. Elsewhere one click acts."""
+        cursor = self._current()
+        for zone in self.board.zones:
+            for item in (item for item in items_of(zone) if item.id == id):
+                if zone.kind != "sheet" or (cursor and cursor[1] is item):
+                    return self._press(item)
+                self._cursor = id
+        return None
+
+    def _press(self, item: Item, *, unsure: bool = False) -> object:
+        self._animated_s = {}  # an animation never makes anybody wait
+        cursor = self._current()
+        is_elsewhere = cursor and cursor[0].kind in _IN_COLUMNS and cursor[1] is not item
+        if isinstance(item.action, Pick) or (isinstance(item.action, Toggle) and is_elsewhere):
+            self._cursor = ""
+        return self._controls.press(item.id, unsure)
+
+    def _back(self) -> object:
+        self._cursor = ""
+        return self._controls.back()
+
+    def _scroll(self, step: int) -> None:
+        scrolling = self._look.scrolling
+        scrolling.top = max(0, min(min(scrolling.top, scrolling.most) + step, scrolling.most))
+
+    def _find(self, search: str | None) -> None:
+        self._search, self._cursor = search, ""
+        self._narrow()
+
+    def _narrow(self) -> None:
+        """Whole words come first, so that "5" finds 5 before 15."""
+        self._targets = self._choices
+        if self._search is not None:
+            words = {*self._search.casefold().split()}
+            in_menus = (target for target in self._choices if target[0].kind == "menu")
+            found = [target for target in in_menus if has_words(target[1].label, self._search)]
+            self._targets = sorted(
+                found, key=lambda t: not words <= {*t[1].label.casefold().split()}
+            )
+
+
+def still_pane(view: View[Any], events: Sequence[Event]) -> BoardPane:
+    """A board to look at, on which nobody moves."""
+    pane = BoardPane(view.seats, view.you, presenter_of(type(view.game)).art)
+    pane.show(LiveBoard(view, events).board)
+    return pane
+
+
+def _said(item: Item) -> str:
+    is_on = isinstance(item.action, Toggle) and "chosen" in item.marks
+    return _("{choice} (chosen)", choice=spoken(item)) if is_on else spoken(item)
+
+
+def _refuse(reason: str) -> None:
+    raise Problem(reason)
