@@ -89,11 +89,24 @@ def _run(words: list[str]) -> int:
     module = importlib.import_module(f"lanplay.cli.commands.{command or 'lobby'}")
     parser = _parser(command)
     module.add_arguments(parser)
-    args = parser.parse_args(rest)
+    args = _parse(parser, rest)
     if trouble:
         output.warn(trouble)
     status: int = module.run(args)
     return status
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """A word too many belongs to the value before it, as in `rougaille dodo` without quotes."""
+    words = list(words)
+    while (spare := parser.parse_known_args(words)[1]) and not spare[0].startswith("-"):
+        places = [at for at in range(1, len(words)) if words[at] == spare[0]]
+        places = [at for at in places if "=" in words[at - 1] or words[at - 1][:1] != "-"]
+        if not places:
+            break
+        at = places[-1]
+        words[at - 1 : at + 1] = [f"{words[at - 1]} {words[at]}"]
+    return parser.parse_args(words)
 
 
 def _choose_language(words: list[str], preferred: str | None) -> None:

@@ -12,7 +12,7 @@ from lanplay.cli.usage import as_usage, seconds
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
 from lanplay.text import _
-from lanplay.text.names import NAME_CHARS, fold, harmless, player_name
+from lanplay.text.names import NAME_CHARS, harmless, player_name
 
 if TYPE_CHECKING:
     from lanplay.engine import Game
@@ -113,11 +113,10 @@ def given_game(args: argparse.Namespace) -> type[Game] | None:
 
 def named_bot(rules: type[Game], typed: str) -> str:
     """The bot's name as the game spells it."""
-    from lanplay.engine.setup import bots_of, find_bot
+    from lanplay.engine.setup import bot_kind
 
     with as_usage():
-        find_bot(rules, typed)
-    return next(kind for kind in bots_of(rules) if fold(kind) == fold(typed))
+        return bot_kind(rules, typed)
 
 
 def given_auto(args: argparse.Namespace, rules: type[Game]) -> str | None:

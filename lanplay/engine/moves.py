@@ -15,6 +15,7 @@ from lanplay.engine.limits import MOVE_DEPTH
 from lanplay.engine.view import View
 from lanplay.text import Message, Problem
 from lanplay.text.names import fold, harmless
+from lanplay.text.typed import loose
 
 _SCALARS = frozenset({str, int, bool, float, type(None)})
 # Marshal tells equal data from unequal several times faster than `repr`, and unlike `==` it knows
@@ -71,7 +72,7 @@ def from_the_wire(moves: Sequence[Move], sent: object) -> Move | None:
     if sent in moves and repr(move := moves[moves.index(sent)]) == repr(sent):
         return move
     for move in moves:
-        if (form := on_the_wire(move)) == sent and _key(form, False) == _key(sent, False):
+        if (form := on_the_wire(move)) == sent and _key(form, None) == _key(sent, False):
             return move
     return None
 
@@ -108,10 +109,10 @@ class Menu:
         return self._meanings[at]
 
     def _match(self, answer: object) -> Move:
-        """Forgive the order of keys; then letter case, spacing and the order of a list."""
-        for loose in (False, True):
-            key = _key(answer, loose)
-            matches = [move for move in self.moves if _key(move, loose) == key]
+        """Forgive the order of keys; then case, spacing and a list's order; then accents."""
+        for forgive in (None, fold, _unaccented):
+            key = _key(answer, forgive)
+            matches = [move for move in self.moves if _key(move, forgive) == key]
             if len(matches) == 1:
                 return matches[0]
         reason = None
@@ -144,17 +145,21 @@ def _are_plain(moves: Sequence[Move]) -> bool:
     )
 
 
-def _key(value: object, loose: bool, depth: int = 0) -> Hashable:
+def _unaccented(word: str) -> str:
+    return loose(word) or word  # a move may be all punctuation
+
+
+def _key(value: object, forgive: Callable[[str], str] | None, depth: int = 0) -> Hashable:
     if depth > MOVE_DEPTH:
         return object()
     if isinstance(value, dict):
         return frozenset(
-            (_key(key, loose, depth + 1), _key(item, loose, depth + 1))
+            (_key(key, forgive, depth + 1), _key(item, forgive, depth + 1))
             for key, item in value.items()
         )
     if isinstance(value, list | tuple):
-        items = [_key(item, loose, depth + 1) for item in value]
-        return frozenset(Counter(items).items()) if loose else tuple(items)
+        items = [_key(item, forgive, depth + 1) for item in value]
+        return frozenset(Counter(items).items()) if forgive else tuple(items)
     if isinstance(value, str):
-        return fold(value) if loose else value
+        return forgive(value) if forgive else value
     return type(value).__name__, repr(value)  # so that true is not 1

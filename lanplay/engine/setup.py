@@ -10,7 +10,8 @@ from lanplay.engine.game import Bot, Game, Move, Outcome
 from lanplay.engine.limits import LARGEST_NUMBER, MOST_SEATS
 from lanplay.engine.view import View
 from lanplay.text import Problem, _
-from lanplay.text.names import fold, harmless
+from lanplay.text.names import harmless
+from lanplay.text.typed import choose_name, read_number
 
 
 def title_of(game: type[Game]) -> str:
@@ -19,10 +20,10 @@ def title_of(game: type[Game]) -> str:
 
 def settle_options(game: type[Game], given: Mapping[str, int | str]) -> dict[str, int]:
     """Every option of the game with its value, in the game's order."""
-    known = {fold(option.name): option for option in game.options}
+    known = {option.name: option for option in game.options}
     values = {option.name: option.default for option in game.options}
     for name, typed in given.items():
-        option = known.get(fold(name))
+        option = known.get(choose_name(name, known) or "")
         if option is None:
             raise Problem(
                 "{game} has no option {name}; it has: {names}.",
@@ -31,16 +32,14 @@ def settle_options(game: type[Game], given: Mapping[str, int | str]) -> dict[str
                 names=", ".join(values) or "-",
             )
         try:
-            values[option.name] = int(str(typed))
-        except ValueError:
-            values[option.name] = option.least - 1
-        if not option.least <= values[option.name] <= option.most:
+            values[option.name] = read_number(str(typed), option.least, option.most)
+        except Problem:
             raise Problem(
                 "The option {name} must be a whole number from {least} to {most}.",
                 name=option.name,
                 least=option.least,
                 most=option.most,
-            )
+            ) from None
     return values
 
 
@@ -93,10 +92,14 @@ def bots_of(game: type[Game]) -> dict[str, Bot]:
 
 
 def find_bot(game: type[Game], name: str) -> Bot:
+    return bots_of(game)[bot_kind(game, name)]
+
+
+def bot_kind(game: type[Game], name: str) -> str:
+    """The bot's name as the game spells it, however it was typed."""
     bots = bots_of(game)
-    for known, bot in bots.items():
-        if fold(known) == fold(name):
-            return bot
+    if kind := choose_name(name, bots):
+        return kind
     raise Problem(
         "{game} has no bot called {name}; choose from {names}.",
         game=game.title or game.name,

@@ -12,6 +12,7 @@ from lanplay.engine.fingerprint import fingerprint as fingerprint_of
 from lanplay.games.files import load_game_file, names_a_file
 from lanplay.text import Problem
 from lanplay.text.names import fold, harmless
+from lanplay.text.typed import choose
 
 __all__ = [
     "UnknownGame",
@@ -36,7 +37,7 @@ class UnknownGame(Problem):
 
 
 def find_game(name_or_path: str) -> type[Game]:
-    """The game in a file, or an installed one by its name, title or alias in any letter case."""
+    """The game in a file, or an installed one by its name, title or alias, however typed."""
     if names_a_file(name_or_path):
         return load_game_file(name_or_path)
     game = _installed(name_or_path)
@@ -95,10 +96,10 @@ def _installed(name: str) -> type[Game] | None:
             if isinstance(loaded, Problem):
                 raise loaded
             return loaded
-    for game in installed_games():
-        if wanted in map(fold, (game.title or game.name, *game.aliases)):
-            return game
-    return None
+    names = {
+        game: [game.name, game.title or game.name, *game.aliases] for game in installed_games()
+    }
+    return choose(name, names)
 
 
 def _entries() -> Iterator[tuple[str, str]]:

@@ -31,3 +31,25 @@ def decode_lines(content: bytes) -> list[str]:
     if encoding := wide_encoding(content):
         content = content.decode(encoding, "replace").encode()
     return [decode_line(line) for line in content.splitlines(keepends=True)]
+
+
+class WideToUtf8:
+    """Recodes a stream that turns out to be UTF-16, and passes any other on as it is."""
+
+    def __init__(self) -> None:
+        self._start: bytes | None = b""
+        """The first bytes, until there are enough to tell."""
+        self._decoder: codecs.IncrementalDecoder | None = None
+
+    def feed(self, chunk: bytes) -> bytes:
+        """An empty chunk is the end."""
+        is_last = not chunk
+        if self._start is not None:
+            chunk = self._start + chunk
+            if len(chunk) < 4 and not is_last and not chunk.endswith(b"\n"):
+                self._start = chunk
+                return b""
+            self._start = None
+            if encoding := wide_encoding(chunk):
+                self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        return self._decoder.decode(chunk, is_last).encode() if self._decoder else chunk

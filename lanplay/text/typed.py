@@ -42,9 +42,17 @@ _AMOUNT = r"(\d{1,9}(?:[.,]\d{0,9})?|[.,]\d{1,9})(?![\d.,])"
 
 
 def loose(text: str) -> str:
-    """A key under which `Carré`, `carre` and `« CARRE ! »` are the same word."""
+    """A key under which `Carré`, `carre` and `« CARRE ! »` are the same word.
+
+    Punctuation between digits stays, since `1.5` is not `15`.
+    """
     letters = unicodedata.normalize("NFKD", fold(text)).translate(_UNACCENT)
-    return "".join(sign for sign in letters if unicodedata.category(sign)[0] not in "PZ")
+    return "".join(
+        sign
+        for at, sign in enumerate(letters)
+        if unicodedata.category(sign)[0] not in "PZ"
+        or (letters[at - 1 : at].isdigit() and letters[at + 1 : at + 2].isdigit())
+    )
 
 
 def quoted(typed: object) -> str:

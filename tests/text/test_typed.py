@@ -51,6 +51,10 @@ def test_a_word_may_be_typed_in_another_language_than_the_screens(language):
     assert [choose_name(word, ["onion", "ginger"]) for word in typed] == [*["onion"] * 3, "ginger"]
 
 
+def test_punctuation_inside_a_number_counts():
+    assert choose_name("1.5", ["15"]) is None and choose_name("15.", ["15"]) == "15"
+
+
 def test_a_search_forgives_accents_and_order():
     assert has_words("Jouer le Roi de cœur à Zoé", "zoe COEUR")
     assert not has_words("Jouer le Roi de cœur", "dame coeur")

@@ -2,24 +2,34 @@
 
 import codecs
 import json
+import re
 
 from lanplay.node import commands
 from lanplay.text import Problem
+from lanplay.text.decoding import WideToUtf8
+from lanplay.text.typed import quoted
 
 LINE_BYTES = 16 * 1024
 NESTING = 16
 
+_LINE_END = re.compile(rb"\n|\r(?=[^\n])")
+
 
 class LineReader:
-    """Cuts chunks into lines, and holds no more of one than shows that it is too long."""
+    """Cuts chunks into lines, and holds no more of one than shows that it is too long.
+
+    Input in UTF-16, as Windows PowerShell saves a file, comes out in UTF-8.
+    """
 
     def __init__(self) -> None:
+        self._utf8 = WideToUtf8()
         self._partial = b""
         self._skipping = False
 
     def feed(self, chunk: bytes) -> list[bytes]:
         """The lines that this chunk completes, but for blank ones. An empty chunk is the end."""
-        *lines, self._partial = (self._partial + (chunk or b"\n")).split(b"\n")
+        text = self._partial + self._utf8.feed(chunk) + (b"" if chunk else b"\n")
+        *lines, self._partial = _LINE_END.split(text)
         if self._skipping and lines:
             self._skipping = False
             del lines[0]
@@ -54,18 +64,31 @@ def _read_object(line: bytes) -> dict[str, object]:
     if len(line) > LINE_BYTES:
         raise Problem("That line is too long: the limit is {limit} bytes.", limit=LINE_BYTES)
     try:
-        value = json.loads(line.removeprefix(codecs.BOM_UTF8).decode())
+        value = json.loads(line.removeprefix(codecs.BOM_UTF8).decode(), object_pairs_hook=_object)
     except UnicodeDecodeError:
         raise Problem("That line is not UTF-8: send it again in that encoding.") from None
     except RecursionError:
         raise _too_deep() from None
-    except ValueError:
-        raise Problem("That line is not JSON: send one object a line.") from None
+    except ValueError as error:
+        raise Problem(
+            "That line is not JSON from column {column} on: send one whole object a line, with no "
+            "comment and no comma at its end.",
+            column=getattr(error, "colno", 1),
+        ) from None
     if not isinstance(value, dict):
         raise Problem("That line is not a JSON object: send one object a line.")
     if line.count(b"[") + line.count(b"{") > NESTING and _is_deeper(value, NESTING):
         raise _too_deep()
     return value
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Of two values for one key, `json` would keep the last without a word."""
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) not in [value]:
+            raise Problem("That line gives {key} two values: send one.", key=quoted(key))
+    return found
 
 
 def _is_deeper(value: object, levels: int) -> bool:

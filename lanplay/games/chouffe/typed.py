@@ -45,7 +45,7 @@ def read_box(typed: str) -> Box | None:
 
 def read_keep(typed: str) -> list[int] | None:
     """The faces in `k 5 5`, `garder 5,5` or `5 5 houden`, or None for any other line."""
-    found = re.fullmatch(r"(\D*)([1-6]*)(\D*)", loose(typed[:MOST_CHARS]))
+    found = re.fullmatch(r"(\D*)([1-6]*)(\D*)", loose("".join(_words(typed[:MOST_CHARS]))))
     if found and found[1] + found[3] in _KEEP_WORDS:
         return sorted(map(int, found[2]))
     return None
