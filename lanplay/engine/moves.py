@@ -72,7 +72,7 @@ def from_the_wire(moves: Sequence[Move], sent: object) -> Move | None:
     if sent in moves and repr(move := moves[moves.index(sent)]) == repr(sent):
         return move
     for move in moves:
-        if (form := on_the_wire(move)) == sent and _key(form, None) == _key(sent, False):
+        if (form := on_the_wire(move)) == sent and _key(form, None) == _key(sent, None):
             return move
     return None
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from lanplay.text import Problem, _
 from lanplay.tui.draw.frame import Cap, frame, inner_width, key_bar, with_dialog
 from lanplay.tui.draw.lines import Lines, Size, tall, wrap
-from lanplay.tui.keyboard.stray_typing import NEXT_LETTER_S, Effect, Ruling, StrayTyping, Stroke
+from lanplay.tui.keyboard.stray_typing import NEXT_LETTER_S, Effect, Handling, StrayTyping, Stroke
 from lanplay.tui.pages.dialogs import Menu
 from lanplay.tui.pages.page import Action, Cancelled, Key, Page
 
@@ -227,18 +227,18 @@ class ScreenStack:
         name = stroke.key if self.top.takes_text else _as_command(stroke.key)
         key = {key.name: key for key in self.top.bindings()}.get(name)
         match self._rule(stroke, key):
-            case Ruling.WAIT:
+            case Handling.WAIT:
                 asyncio.get_running_loop().call_later(NEXT_LETTER_S / 4, self._next_key)
-            case Ruling.DROP:
+            case Handling.DROP:
                 self._keys.popleft()
                 self.act(self._explain_stray_typing)
-            case Ruling.PRESS:
+            case Handling.PRESS:
                 self._keys.popleft()
                 self.act(key.action if key else self._unbound(name))
 
-    def _rule(self, stroke: Stroke, key: Key | None) -> Ruling:
+    def _rule(self, stroke: Stroke, key: Key | None) -> Handling:
         if self.top.takes_text or not self.page.guards_typing:
-            return Ruling.PRESS
+            return Handling.PRESS
         effect = Effect.NOTHING if key is None else Effect.MOVE if key.makes_move else Effect.OTHER
         then = self._keys[1] if len(self._keys) > 1 else None
         return self._stray_typing.rule(stroke, effect, then, time.monotonic())

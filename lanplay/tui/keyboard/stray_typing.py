@@ -33,7 +33,9 @@ class Effect(Enum):
     OTHER = auto()
 
 
-class Ruling(Enum):
+class Handling(Enum):
+    """What is to be done with a key."""
+
     PRESS = auto()
     WAIT = auto()
     DROP = auto()
@@ -46,30 +48,30 @@ class StrayTyping:
         self._run_ends_s = -math.inf
         self._letter_at_s = -math.inf
 
-    def rule(self, stroke: Stroke, effect: Effect, then: Stroke | None, now_s: float) -> Ruling:
+    def rule(self, stroke: Stroke, effect: Effect, then: Stroke | None, now_s: float) -> Handling:
         """`then` is the next key, if it has come. After `WAIT`, ask about the same key again."""
         key, at_s = stroke.key, stroke.at_s
         if at_s is None or (key not in ("enter", "backspace") and len(key) > 1):
             self._run_ends_s = self._letter_at_s = -math.inf
-            return Ruling.PRESS
+            return Handling.PRESS
         if at_s < self._run_ends_s:
             return self._drop(key, at_s)
         if effect is Effect.MOVE and _is_letter(key):
             if at_s - self._letter_at_s < NEXT_LETTER_S:
                 return self._drop(key, at_s)
             if then is None and now_s < at_s + NEXT_LETTER_S:
-                return Ruling.WAIT
+                return Handling.WAIT
             if then is not None and _continues_a_word(then, at_s):
                 return self._drop(key, at_s)
         if _is_letter(key) and effect is Effect.NOTHING:
             self._run_ends_s = at_s + SLIP_S
         self._letter_at_s = at_s if _is_letter(key) and effect is not Effect.MOVE else -math.inf
-        return Ruling.PRESS
+        return Handling.PRESS
 
-    def _drop(self, key: str, at_s: float) -> Ruling:
+    def _drop(self, key: str, at_s: float) -> Handling:
         """Enter was meant to send the sentence, so it is the last key of the run."""
         self._run_ends_s = -math.inf if key == "enter" else at_s + SENTENCE_PAUSE_S
-        return Ruling.DROP
+        return Handling.DROP
 
 
 def _is_letter(key: str) -> bool:
