@@ -1,4 +1,4 @@
-"""Cheats with dice. A reveal is a 32-byte value, then the commitment for the next throw."""
+"""Cheats with dice. A reveal is a 32-byte value, and in version 1 also the next commitment."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -52,7 +52,7 @@ class FalseReveal(Crook):
     name = "false-reveal"
 
     def lie(self, truth: Play) -> bytes | None:
-        is_reveal = self.is_at(Act.DICE) and len(truth.body) > VALUE_BYTES
+        is_reveal = self.is_at(Act.DICE) and truth.step == 1
         return bytes([truth.body[0] ^ 1]) + truth.body[1:] if is_reveal else None
 
 

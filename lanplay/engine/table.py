@@ -28,7 +28,11 @@ class Left(Exception):
 
 
 class Table:
-    """A seat can leave during any await. What needed it raises `Left`; the rest is redone."""
+    """The seats, dice and cards that a game's rules play with.
+
+    A seat can leave during any await. An act that needed that seat raises `Left`, and any other
+    act is made again without it.
+    """
 
     def __init__(
         self,
@@ -273,7 +277,10 @@ class Table:
             self._depart(departure)
 
     def view(self, game: G, seat: Seat | None, *, laid_open: bool = False) -> View[G]:
-        """For interpreters, not for rules. Laid open, it has every face that this process knows."""
+        """What a seat can see, for whoever runs the rules and never for the rules themselves.
+
+        When it is laid open, it has every face that this process knows.
+        """
 
         def face(card: Card) -> Face | None:
             return (

@@ -1,8 +1,8 @@
 """Dice that nobody chooses and cards that nobody sees: commitments, encryption and proofs.
 
 Every function is pure. Secrets and nonces derive from a seed, so a peer that restarts says the
-same bytes again. `hashing`, `seed` and `dice` need only the standard library; the other modules
-load libsodium, through `group`. protocol/deck-proofs.md specifies every byte.
+same bytes again. `hashing`, `seed`, `dice` and `chains` need only the standard library; the other
+modules load libsodium, through `group`. protocol/deck-proofs.md and dice.md specify every byte.
 """
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from lanplay.fair import group, sigma
 from lanplay.fair.group import Point
-from lanplay.fair.payload import Reader, refuse_identity
+from lanplay.fair.payload import PayloadReader, refuse_identity
 from lanplay.fair.seed import Seed
 from lanplay.fair.transcript import Transcript, scalars
 
@@ -48,13 +48,13 @@ class CardKey:
 
 
 def announce_key(key: CardKey, ctx: bytes) -> bytes:
-    """The key, with proof of owning it: else the last peer could pick one that cancels the rest."""
+    """Publish a key with proof of owning it, so that nobody can pick one that cancels the rest."""
     transcript = Transcript("cards.key", ctx, key.public)
     return key.public + sigma.prove(transcript, [[group.BASE]], [key.secret], key.seed)
 
 
 def check_key(payload: bytes, ctx: bytes) -> Point:
-    reader = Reader(payload, 3)
+    reader = PayloadReader(payload, 3)
     [public] = reader.unchecked_points(1)
     refuse_identity([public])
     sigma.check(Transcript("cards.key", ctx, public), [[group.BASE]], [public], reader, "the key")
@@ -77,18 +77,18 @@ def identify(card: Cipher, deck_size: int) -> int | None:
 
 
 def tag(card: Cipher) -> bytes:
-    """Equal for two cards with no layer left exactly when their faces, blinded or not, are."""
+    """A label for a card with no layer left. Equal faces, blinded or not, have equal labels."""
     return card.body
 
 
 def share(cards: Sequence[Cipher], key: CardKey, ctx: bytes) -> bytes:
-    """What takes this key's layer off each card, with one proof for them all."""
+    """Give the shares that take this key's layer off each card, with one proof for them all."""
     transcript = Transcript("cards.share", ctx, key.public, pack(cards))
     return _multiply(transcript, [card.lock for card in cards], key.secret, key.seed)
 
 
 def check_shares(cards: Sequence[Cipher], public: Point, payload: bytes, ctx: bytes) -> list[Point]:
-    reader = Reader(payload, len(cards) + 2)
+    reader = PayloadReader(payload, len(cards) + 2)
     transcript = Transcript("cards.share", ctx, public, pack(cards))
     return _check_multiples(transcript, [card.lock for card in cards], public, reader, "the shares")
 
@@ -121,7 +121,7 @@ def hand_over(cards: Sequence[Cipher], key: CardKey, to: Point, ctx: bytes) -> b
 def check_hand_over(
     cards: Sequence[Cipher], public: Point, to: Point, payload: bytes, ctx: bytes
 ) -> list[Cipher]:
-    reader = Reader(payload, 2 * len(cards) + 3)
+    reader = PayloadReader(payload, 2 * len(cards) + 3)
     moved = pair_up([group.checked(point) for point in reader.unchecked_points(2 * len(cards))])
     locks = [card.lock for card in moved]
     refuse_identity(locks)
@@ -148,7 +148,7 @@ def blind(cards: Sequence[Cipher], key: CardKey, ctx: bytes) -> bytes:
 
 
 def check_blind(cards: Sequence[Cipher], payload: bytes, ctx: bytes) -> list[Cipher]:
-    reader = Reader(payload, 2 * len(cards) + 3)
+    reader = PayloadReader(payload, 2 * len(cards) + 3)
     [anchor] = reader.unchecked_points(1)
     refuse_identity([anchor])
     transcript = Transcript("cards.blind", ctx, pack(cards))
@@ -193,7 +193,11 @@ def _multiply(transcript: Transcript, points: Sequence[Point], secret: int, seed
 
 
 def _check_multiples(
-    transcript: Transcript, points: Sequence[Point], public: Point, reader: Reader, claim: str
+    transcript: Transcript,
+    points: Sequence[Point],
+    public: Point,
+    reader: PayloadReader,
+    claim: str,
 ) -> list[Point]:
     multiples = reader.unchecked_points(len(points))
     transcript.absorb(b"".join(multiples))

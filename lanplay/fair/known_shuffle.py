@@ -22,7 +22,7 @@ from itertools import accumulate
 
 from lanplay.fair import group, pedersen
 from lanplay.fair.group import Point
-from lanplay.fair.payload import Reader, pack_scalars, refuse_identity
+from lanplay.fair.payload import PayloadReader, pack_scalars, refuse_identity
 from lanplay.fair.seed import Seed
 from lanplay.fair.transcript import Transcript
 
@@ -71,7 +71,11 @@ def prove(
 
 
 def holds(
-    transcript: Transcript, x: int, contents: Sequence[int], commitment: Commitment, reader: Reader
+    transcript: Transcript,
+    x: int,
+    contents: Sequence[int],
+    commitment: Commitment,
+    reader: PayloadReader,
 ) -> bool:
     n = len(contents)
     c_d, c_delta, c_a = commitments = reader.unchecked_points(3)

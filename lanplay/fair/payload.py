@@ -13,7 +13,7 @@ def pack_scalars(scalars: Iterable[int]) -> bytes:
     return b"".join([(scalar % order).to_bytes(FIELD_BYTES, "little") for scalar in scalars])
 
 
-class Reader:
+class PayloadReader:
     """Hands out the fields of a peer's payload, in order."""
 
     def __init__(self, payload: bytes, fields: int) -> None:
@@ -23,7 +23,7 @@ class Reader:
         self._offset = 0
 
     def unchecked_points(self, count: int) -> list[Point]:
-        """Each must still go through `group.times`, `group.combine` or `group.checked`."""
+        """Read points that must still go through `group.times`, `combine` or `checked`."""
         return [Point(field) for field in self._take(count)]
 
     def scalars(self, count: int) -> list[int]:
@@ -39,6 +39,6 @@ class Reader:
 
 
 def refuse_identity(points: Iterable[Point]) -> None:
-    """For points that an honest peer makes from a secret, which is never zero."""
+    """Refuse the identity among points that an honest peer makes from a non-zero secret."""
     if group.IDENTITY in points:
         raise Unfair("a point is the identity")

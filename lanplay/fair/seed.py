@@ -9,7 +9,7 @@ SEED_BYTES = 32
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    """Committed to at the start of a game, and opened only after an agreed end."""
+    """A secret that its peer commits to at the start, and opens only after an agreed end."""
 
     secret: bytes = field(repr=False)
 

@@ -26,7 +26,7 @@ from operator import mul
 from lanplay.fair import Unfair, dice, group, known_shuffle, pedersen
 from lanplay.fair.cards import CardKey, Cipher, pack, pair_up
 from lanplay.fair.group import Point
-from lanplay.fair.payload import Reader, pack_scalars, refuse_identity
+from lanplay.fair.payload import PayloadReader, pack_scalars, refuse_identity
 from lanplay.fair.transcript import Transcript
 
 MAX_CARDS = 1024
@@ -51,7 +51,7 @@ def check_shuffle(
     """The shuffled cards, or `Unfair`."""
     n = len(cards)
     transcript = _begin(cards, public, ctx)
-    reader = Reader(payload, fields(n))
+    reader = PayloadReader(payload, fields(n))
     shuffled = pair_up(reader.unchecked_points(2 * n))
     c, c_d, mask_lock, mask_body = commitments = reader.unchecked_points(4)
     refuse_identity([c, c_d, mask_lock, *(card.lock for card in shuffled)])
@@ -83,7 +83,7 @@ def fields(count: int) -> int:
 
 def shuffled_in(own_payload: bytes, count: int) -> list[Cipher]:
     """The cards in a shuffle that this peer has just made, and so need not check."""
-    return pair_up(Reader(own_payload, fields(count)).unchecked_points(2 * count))
+    return pair_up(PayloadReader(own_payload, fields(count)).unchecked_points(2 * count))
 
 
 def _begin(cards: Sequence[Cipher], public: Point, ctx: bytes) -> Transcript:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from lanplay.fair import Unfair, group
 from lanplay.fair.group import Point
-from lanplay.fair.payload import Reader, pack_scalars
+from lanplay.fair.payload import PayloadReader, pack_scalars
 from lanplay.fair.seed import Seed
 from lanplay.fair.transcript import Transcript
 
@@ -26,7 +26,7 @@ def prove(transcript: Transcript, rows: Rows, secrets: Sequence[int], seed: Seed
 
 
 def check(
-    transcript: Transcript, rows: Rows, images: Sequence[Point], reader: Reader, claim: str
+    transcript: Transcript, rows: Rows, images: Sequence[Point], reader: PayloadReader, claim: str
 ) -> None:
     """Raise `Unfair`, naming the claim, unless the images are in the group and the proof holds."""
     challenge, *responses = reader.scalars(1 + len(rows[0]))

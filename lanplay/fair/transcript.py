@@ -15,7 +15,7 @@ class Transcript:
         self._state = hash_parts("transcript", self._state, *parts)
 
     def challenges(self, count: int) -> list[int]:
-        """Public scalars. Absorb something between two calls, or they are the same ones."""
+        """Draw public scalars. Two calls give the same ones unless `absorb` comes between."""
         return scalars(self._state, count)
 
     def secret(self, seed: Seed, purpose: str) -> bytes:

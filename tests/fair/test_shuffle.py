@@ -5,7 +5,7 @@ import pytest
 from lanplay.fair import Unfair, group, known_shuffle, pedersen
 from lanplay.fair import shuffle as shuffling
 from lanplay.fair.cards import Cipher, face_up, identify, joint_key, pack, unlock
-from lanplay.fair.payload import Reader
+from lanplay.fair.payload import PayloadReader
 from lanplay.fair.shuffle import MAX_CARDS, check_shuffle, shuffle
 from lanplay.fair.transcript import Transcript
 from tests.fair.proofs import CTX, encrypted, fields_of, key_of
@@ -148,7 +148,7 @@ def known_shuffle_holds(committed, claimed):
     commitment = known_shuffle.Commitment([1], [pedersen.commit(committed, 99)], [0, 0, 0])
     [x] = Transcript("x", CTX).challenges(1)
     proof = known_shuffle.prove(Transcript("test", CTX), x, claimed, 99, BOB.seed)
-    reader = Reader(proof, known_shuffle.fields(3))
+    reader = PayloadReader(proof, known_shuffle.fields(3))
     return known_shuffle.holds(Transcript("test", CTX), x, [2, 3, 12], commitment, reader)
 
 

@@ -6,7 +6,7 @@ they have determines those cards.
 """
 
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import fields, is_dataclass
 from functools import cached_property
 from random import Random
 from types import SimpleNamespace
@@ -16,7 +16,7 @@ from lanplay.fair import cards, dice, group, shuffle
 from lanplay.log.dealer.early import read_early
 from lanplay.node.news import Happened
 from lanplay.node.play.seats import LocalSeats
-from lanplay.wire.messages import MESSAGES, Decree, Status
+from lanplay.wire.messages import MESSAGES, Decree
 from lanplay.wire.statements import STATEMENTS, Play, Signed
 from lanplay.wire.stored import ENTRIES
 from tests.secrecy.generic_group import GenericGroup
@@ -27,6 +27,8 @@ from tests.support.toy_group import ORDER
 PLAYERS = ("ann", "bob", "cat", "dan")
 SPECTATOR = "owl"
 MOST_CARDS = 60
+HASHES = ("digest", "notes")
+"""The fields of messages that are hashes of plays, or of notes that name a digest."""
 SETTLE_S = 0.05
 """Longer than a frame takes, and shorter than a bot's pause."""
 
@@ -104,7 +106,8 @@ class Twin:
     @cached_property
     def shape(self):
         """Who sent how much and when, and all of it but the bodies of plays."""
-        outlines = {frame: _outline(frame) for frame in {each.frame for each in self.scribe.sent}}
+        frames = {each.frame for each in self.scribe.sent}
+        outlines = {frame: _outline(MESSAGES.decode(frame)) for frame in frames}
         return [(at_s, who, len(frame), outlines[frame]) for at_s, who, frame in self.scribe.sent]
 
     @cached_property
@@ -113,9 +116,9 @@ class Twin:
         plays = [play for _author, play in self.scribe.statements(Play)]
         bodies = [(play.step, play.body) for play in plays]
         bodies += [(step, entry) for entry, step in self.rests.items()]
-        fields = [(n, body[at : at + 32]) for n, body in bodies for at in range(0, len(body), 32)]
-        facts = self.group.study([field for _step, field in fields])
-        return [(step, fact) for (step, _field), fact in zip(fields, facts, strict=True)]
+        pieces = [(n, body[at : at + 32]) for n, body in bodies for at in range(0, len(body), 32)]
+        facts = self.group.study([field for _step, field in pieces])
+        return [(step, fact) for (step, _field), fact in zip(pieces, facts, strict=True)]
 
     def looks_like(self, other):
         return self.shape == other.shape and self.knowledge == other.knowledge
@@ -190,11 +193,16 @@ def _id_of(cipher, public):
     return cards.identify(cards.Cipher(group.IDENTITY, face), MOST_CARDS)
 
 
-def _outline(frame):
+def _outline(part):
     """Digests and signatures are left out: they are hashes of what is studied anyway."""
-    match message := MESSAGES.decode(frame):
-        case Status():
-            return replace(message, digest=b"")
-        case Signed() if isinstance(play := STATEMENTS.decode(message.payload), Play):
-            return message.author, play.step, len(play.body)
-    return message
+    match part:
+        case Signed():
+            return part.author, _outline(STATEMENTS.decode(part.payload))
+        case Play():
+            return part.step, len(part.body)
+        case tuple():
+            return tuple(map(_outline, part))
+        case _ if is_dataclass(part):
+            names = [field.name for field in fields(part) if field.name not in HASHES]
+            return type(part), *(_outline(getattr(part, name)) for name in names)
+    return part

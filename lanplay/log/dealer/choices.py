@@ -17,6 +17,7 @@ SALT_BYTES = 32
 
 
 async def ask(circle: Circle, question: Question) -> Move:
+    """Take one seat's move, in one step."""
     peer = circle.peer_of(question.seat)
     moves = await Step(
         Act.MOVE,
@@ -29,6 +30,7 @@ async def ask(circle: Circle, question: Question) -> Move:
 
 
 async def ask_all(circle: Circle, questions: Sequence[Question]) -> list[Move]:
+    """Take several seats' moves in two steps: each commits to its move, and then all open."""
     asked = circle.sort_by_peer((question, question.seat) for question in questions)
 
     def context(voice: Voice, index: int) -> bytes:
@@ -50,7 +52,7 @@ async def ask_all(circle: Circle, questions: Sequence[Question]) -> list[Move]:
     pledges = await Step(Act.MOVE, tuple(asked), seal, check_seals, questions)
 
     def unseal(voice: Voice) -> bytes:
-        # Found again from the seal, so that a peer that has restarted need not remember its move.
+        # The move is found by trying each against the seal, so a restart cannot lose it.
         body = b""
         for question, pledge in zip(asked[voice.peer], pledges[voice.peer], strict=True):
             guesses = (salted(voice.peer, pledge.context, move) for move in question.moves)
