@@ -1,11 +1,14 @@
 """The layout is the architecture: this reads every import in the package."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from lanplay.games.catalogue import OURS
 
 PACKAGE = Path(__file__).parents[1] / "lanplay"
 LAYERS = [
@@ -97,6 +100,28 @@ def test_what_only_one_system_has_stays_in_one_package():
 
     users = {source: found for source, tree in SOURCES.items() if (found := uses(tree))}
     assert set(map(part_of, users)) == {"system"}, users
+
+
+def test_neither_the_app_nor_a_front_end_names_a_game():
+    fronts = ("app/", "local/", "tui/", "web/", "cli/jsonl/")
+    names = re.compile("|".join(OURS), re.IGNORECASE)
+    sources = [source for source in SOURCES if source.startswith(fronts)]
+    assert sources and [each for each in sources if names.search(ast.unparse(SOURCES[each]))] == []
+
+
+WITHOUT_A_SYSTEM = """
+import asyncio, importlib, pkgutil, sys
+sys.modules.update(dict.fromkeys(["socket", "ssl", "fcntl", "threading"]))
+import lanplay.app
+for module in pkgutil.walk_packages(lanplay.app.__path__, "lanplay.app."):
+    importlib.import_module(module.name)
+print(*sys.modules)
+"""
+
+
+def test_the_app_imports_without_sockets_locks_or_threads():
+    done = subprocess.run([sys.executable, "-c", WITHOUT_A_SYSTEM], capture_output=True, text=True)
+    assert "lanplay.app.visit" in done.stdout.split(), done.stderr
 
 
 @pytest.mark.parametrize(

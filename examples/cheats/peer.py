@@ -3,11 +3,11 @@
 import sys
 from unittest.mock import patch
 
+from lanplay.app import seating
 from lanplay.cli import main
-from lanplay.net import session
 
 from .gallery import CHEATS
 
 if __name__ == "__main__":
-    with patch.object(session, "Node", CHEATS[sys.argv.pop(1)]):
+    with patch.object(seating, "Node", CHEATS[sys.argv.pop(1)]):
         sys.exit(main())

@@ -8,9 +8,11 @@ from lanplay.app.company import Company
 from lanplay.app.lobby import LobbySnapshot, describe_lobby, plan_for
 from lanplay.app.plans import Join, Person, Plan, Resume, Search
 from lanplay.app.ports import Found, Ports
+from lanplay.app.replay import PastGame, ReplayedGame, open_replay, recent_games
 from lanplay.app.seating import kept_seats, open_session, unheard
 from lanplay.app.visit import Visit
 from lanplay.engine.coach import Progress
+from lanplay.log.playback import Playback
 from lanplay.text import Message, Problem, _
 from lanplay.wire.messages import Stage
 
@@ -65,6 +67,15 @@ class App:
     async def find_to_knock(self, search: Search, on_trouble: Callable[[Message], None]) -> Join:
         """Like `find`, for a program: if there is no seat, the table itself will say so."""
         return plan_for(await self._search(search, on_trouble), search)
+
+    async def recent_games(self) -> list[PastGame]:
+        return await recent_games(self.ports.storage)
+
+    async def replay(self, record: str | Playback) -> ReplayedGame:
+        """Look back at a record: one in storage by its name, or one that is checked already."""
+        if isinstance(record, str):
+            return await open_replay(self.ports, record)
+        return ReplayedGame(self.ports, record)
 
     async def _search(self, search: Search, on_trouble: Callable[[Message], None]) -> Found:
         find = self.ports.network.find

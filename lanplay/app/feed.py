@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lanplay.app.company import NewKey
-from lanplay.app.snapshot import Entry
+from lanplay.app.snapshot import FeedEntry
 from lanplay.engine import Game, guard
 from lanplay.engine.setup import title_of
 from lanplay.node import news
@@ -19,7 +19,7 @@ MOST_UNWORDED = 5000
 class Feed:
     """News is put into words only when somebody looks, which under `--json` nobody does."""
 
-    def __init__(self, rules: type[Game], earlier: Iterable[Entry] = ()) -> None:
+    def __init__(self, rules: type[Game], earlier: Iterable[FeedEntry] = ()) -> None:
         """Of the entries of the table before a rematch, the talk is kept."""
         self._rules = rules
         self._entries = list(earlier)
@@ -32,7 +32,7 @@ class Feed:
     def add(self, batch: Iterable[news.News | NewKey]) -> None:
         self._unworded += batch
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[FeedEntry]:
         """All that are new since the last call, after the latest of the older ones."""
         del self._entries[:-MOST_ENTRIES]
         while self._unworded:
@@ -48,7 +48,7 @@ class Feed:
     def _keep_only_talk(self) -> None:
         self._entries = [entry for entry in self._entries if entry.speaker]
 
-    def _words(self, item: news.News | NewKey) -> Iterator[Entry]:
+    def _words(self, item: news.News | NewKey) -> Iterator[FeedEntry]:
         match item:
             case news.RoomChanged(room):
                 yield from self._comings_and_goings([player.name for player in room.players])
@@ -58,33 +58,37 @@ class Feed:
                     "Ask if it is really them.",
                     player=player,
                 )
-                yield Entry(warning, "bad")
+                yield FeedEntry(warning, "bad")
             case news.Started(players=players):
                 words = _("The game begins: {players}.", players=", ".join(players))
-                yield Entry(words, is_evident=True)
+                yield FeedEntry(words, is_evident=True)
             case news.Happened(event) if sentence := guard.narrate(self._rules, event):
-                yield Entry(sentence, event=event, is_evident=guard.is_shown(self._rules, event))
+                yield FeedEntry(
+                    sentence, event=event, is_evident=guard.is_shown(self._rules, event)
+                )
             case news.Said(player, text):
-                yield Entry(_(text) if text in guard.all_taunts(self._rules) else text, "", player)
+                yield FeedEntry(
+                    _(text) if text in guard.all_taunts(self._rules) else text, "", player
+                )
             case news.Away(player) if not self._has_ended:
-                yield Entry(_("{player} is away.", player=player), "bad")
+                yield FeedEntry(_("{player} is away.", player=player), "bad")
             case news.Back(player) if not self._has_ended:
-                yield Entry(_("{player} is back.", player=player), "good")
+                yield FeedEntry(_("{player} is back.", player=player), "good")
             case news.Gone(player):
-                yield Entry(_("{player} is no longer at the table.", player=player), "bad")
+                yield FeedEntry(_("{player} is no longer at the table.", player=player), "bad")
             case news.Notice(message):
-                yield Entry(str(message), "accent")
+                yield FeedEntry(str(message), "accent")
             case news.Invited(invitation):
                 same = invitation.game == self._rules.name
                 game = title_of(self._rules) if same else harmless(invitation.game).capitalize()
                 words = _("{player} wants a rematch: {game}.", player=invitation.player, game=game)
-                yield Entry(words, "accent")
+                yield FeedEntry(words, "accent")
 
-    def _comings_and_goings(self, names: list[str]) -> Iterator[Entry]:
+    def _comings_and_goings(self, names: list[str]) -> Iterator[FeedEntry]:
         before = set(names) if self._seated is None else self._seated
         self._seated = set(names)
         for name in names:
             if name not in before:
-                yield Entry(_("{player} sits down.", player=name))
+                yield FeedEntry(_("{player} sits down.", player=name))
         for name in sorted(before - self._seated):
-            yield Entry(_("{player} has left the room.", player=name))
+            yield FeedEntry(_("{player} has left the room.", player=name))

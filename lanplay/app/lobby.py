@@ -19,7 +19,7 @@ MOST_UNFINISHED = 5
 
 
 @dataclass(frozen=True)
-class Offer:
+class LobbyTable:
     """A table in the lobby. `App.pick` takes its id."""
 
     id: str
@@ -34,9 +34,9 @@ class Offer:
 
 @dataclass(frozen=True)
 class LobbySnapshot:
-    tables: Sequence[Offer] = ()
+    tables: Sequence[LobbyTable] = ()
     """One that keeps a seat for this player comes first."""
-    unfinished: Sequence[Offer] = ()
+    unfinished: Sequence[LobbyTable] = ()
     trouble: str = ""
     """What is in the way of finding tables, if anything."""
 
@@ -65,6 +65,7 @@ def plan_for(found: Found, search: Search) -> Join:
         found.addresses,
         found.watch_addresses,
         watching=search.watching,
+        table=found.label,
         options=setup.options,
         private=setup.private,
         code=search.code if setup.private else None,
@@ -73,7 +74,7 @@ def plan_for(found: Found, search: Search) -> Join:
     )
 
 
-def _open(found: Found, kept: Collection[bytes]) -> Offer:
+def _open(found: Found, kept: Collection[bytes]) -> LobbyTable:
     listing, setup = found.listing, found.listing.setup
     most = setup.seats or listing.most_seats
     progress = _("{count} of {most}", count=len(listing.players), most=most)
@@ -83,13 +84,13 @@ def _open(found: Found, kept: Collection[bytes]) -> Offer:
     if listing.stage == Stage.PLAYING:
         progress = _how_far(listing.progress)
     players = tuple(listing.players)
-    return Offer(listing.room.hex(), found.label, _title(setup.game), players, progress, verb)
+    return LobbyTable(listing.room.hex(), found.label, _title(setup.game), players, progress, verb)
 
 
-def _unfinished(journal: str, game: Unfinished) -> Offer:
+def _unfinished(journal: str, game: Unfinished) -> LobbyTable:
     others = tuple(name for name in game.players if name != game.you)
     table = harmless(game.setup.table)
-    return Offer(journal, table, _title(game.setup.game), others, "", _("resume"))
+    return LobbyTable(journal, table, _title(game.setup.game), others, "", _("resume"))
 
 
 def _how_far(told: str) -> str:

@@ -8,10 +8,14 @@ from lanplay.engine import Move, guard
 from lanplay.engine.board import Submit
 from lanplay.engine.live_board import LiveBoard
 from lanplay.node.commands import Answer
-from lanplay.node.views import TableView
+from lanplay.node.views import Act, TableView
 from lanplay.text import Problem, _
 
 MOST_HINTS = 4
+
+
+class NotUnderstood(Problem):
+    """What was typed names no move and nothing on the board."""
 
 
 class Mover:
@@ -19,11 +23,21 @@ class Mover:
 
     def __init__(self, session: Session) -> None:
         self.follow_up: FollowUp | None = None
+        self.turn = 0
         self._session = session
+        self._is_in_turn = False
         self._live: LiveBoard | None = None
+
+    def count_turns(self, view: TableView) -> None:
+        """A turn lasts until somebody else is asked to move."""
+        if view.moves and not self._is_in_turn:
+            self.turn, self._is_in_turn = self.turn + 1, True
+        elif not view.moves and view.waiting is not None and view.waiting.act is Act.MOVE:
+            self._is_in_turn = False
 
     def follow(self, view: TableView) -> LiveBoard | None:
         """The board, brought up to date. There is none until the seats are drawn."""
+        self.count_turns(view)
         moves = () if self._session.last_word else view.moves
         if self._live is not None and view.board is not None:
             question = self._live.question
@@ -57,6 +71,8 @@ class Mover:
                 self._session.command(Answer(move))
             case {"do": "press", "item": str(item)}:
                 self._submit(live, live.press(item), unsure=action.get("unsure") is True)
+            case {"do": "type", "text": str(text)}:
+                self._read(live, text)
             case {"do": "back"}:
                 live.back()
             case {"do": "hint"}:
@@ -65,6 +81,16 @@ class Mover:
                 pass
             case _:
                 raise Problem("That is not something that you can do here.")
+
+    def _read(self, live: LiveBoard, typed: str) -> None:
+        meant = live.read(typed)
+        if meant is None:
+            raise NotUnderstood(
+                "Type the number or the name of a choice, or help for the commands."
+            )
+        self._submit(
+            live, live.press(meant) if isinstance(meant, str) else Submit(meant), unsure=False
+        )
 
     def _submit(self, live: LiveBoard, submit: Submit | None, *, unsure: bool) -> None:
         if submit is None or submit.move is None:

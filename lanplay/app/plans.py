@@ -57,6 +57,7 @@ class Join:
     addresses: Sequence[str]
     watch_addresses: Sequence[str] = ()
     watching: bool = False
+    table: str = ""
     options: Mapping[str, int] = field(default_factory=dict)
     """As the table is listed, so that the bot in `auto` can get ready."""
     private: bool = False

@@ -1,6 +1,7 @@
 """The plan for the next game, when one has ended: open its table, or follow whoever has."""
 
 import time
+from collections.abc import Mapping
 
 from lanplay.app.plans import Host, Join, Plan, Solo
 from lanplay.app.session import Session
@@ -13,7 +14,12 @@ from lanplay.text import Problem
 from lanplay.text.names import harmless
 
 USUAL_SEATS = 4
-"""For somebody alone, at a game that takes several players."""
+
+
+def seats_alone(rules: type[Game], options: Mapping[str, int]) -> int:
+    """How many seats a game without other people has, unless the player says otherwise."""
+    least = rules.players[0]
+    return 1 if least == 1 else max(least, min(USUAL_SEATS, most_seats(rules, options)))
 
 
 def next_plan(session: Session, view: TableView, game: str) -> Plan:
@@ -33,7 +39,7 @@ def _reopen(session: Session, view: TableView, game: str) -> Host | Solo:
     people, most = len(view.players) - len(kinds), most_seats(rules, options)
     bots = bots[: max(most - people, 0)]
     if session.alone and 1 + len(bots) < rules.players[0]:
-        bots = ["plain"] * (max(rules.players[0], min(USUAL_SEATS, most)) - 1)
+        bots = ["plain"] * (seats_alone(rules, options) - 1)
     setup = make_setup(
         rules,
         table=old.table,

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lanplay.app.ports import Ports, Storage
-from lanplay.app.snapshot import About, Action, Entry, about
+from lanplay.app.seating import unheard
+from lanplay.app.snapshot import About, Action, FeedEntry, about
 from lanplay.engine import Game, Outcome, guard
 from lanplay.engine.board import Board
 from lanplay.engine.coach import Progress, Review
@@ -45,7 +46,7 @@ class ReplaySnapshot:
     board: Board
     progress: str
     has_cards: bool
-    feed: Sequence[Entry]
+    feed: Sequence[FeedEntry]
     """Up to this step. The entries of this step itself have its `number`."""
     next_moment: int | None
     """The step of the review's next highlight, or after the last that of the first."""
@@ -65,10 +66,10 @@ async def recent_games(storage: Storage) -> list[PastGame]:
     return games
 
 
-async def open_replay(ports: Ports, name: str, rules: type[Game] | None = None) -> "Replay":
+async def open_replay(ports: Ports, name: str, rules: type[Game] | None = None) -> "ReplayedGame":
     record = read_record(await ports.storage.load_record(name))
     rules = game_for(record.setup.game, record.setup.fingerprint, rules)
-    return Replay(ports, await ports.run_slow(lambda: Playback(record, rules)))
+    return ReplayedGame(ports, await ports.run_slow(lambda: Playback(record, rules)))
 
 
 def review_of(playback: Playback) -> Review | None:
@@ -82,7 +83,7 @@ def review_of(playback: Playback) -> Review | None:
     return replace(review, highlights=highlights)
 
 
-class Replay:
+class ReplayedGame:
     """A checked record, and a place in it. It has the same `snapshot` and `act` as a visit."""
 
     def __init__(self, ports: Ports, playback: Playback) -> None:
@@ -99,7 +100,7 @@ class Replay:
     def last_board(self) -> Board:
         return self._board_at(-1)
 
-    async def act(self, action: Action, progress: Progress) -> None:
+    async def act(self, action: Action, progress: Progress = unheard) -> None:
         """`{"do": "go", "step": N}` or `{"do": "review"}`."""
         match action:
             case {"do": "go", "step": int(step)}:
@@ -151,7 +152,7 @@ class Replay:
         event = next((at for at in moments if at >= scenes[self._step].events), moments[0])
         return next((n for n, scene in enumerate(scenes) if scene.events > event), len(scenes) - 1)
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[FeedEntry]:
         playback, moments, step = self.playback, self._moments(), self._step
         first_new = playback.scenes[step - 1].events if step else 0
         for index in range(max(first_new - ENTRIES_SHOWN, 0), playback.scenes[step].events):
@@ -159,8 +160,8 @@ class Replay:
             for after, player in playback.departures:
                 if after == index:
                     words = _("{player} has left the game.", player=player)
-                    yield Entry(words, "bad", number=number)
+                    yield FeedEntry(words, "bad", number=number)
             if sentence := guard.narrate(playback.rules, event):
-                yield Entry(sentence, "" if number == step else "faint", "", event, number)
+                yield FeedEntry(sentence, "" if number == step else "faint", "", event, number)
             if index in moments:
-                yield Entry(moments[index], "tip", number=number)
+                yield FeedEntry(moments[index], "tip", number=number)

@@ -9,14 +9,13 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from typing import Literal
 
-from lanplay.engine import Event, Game, Move, Outcome, guard
-from lanplay.engine.board import Board, as_data
+from lanplay.engine import Event, Face, Game, Move, Outcome, guard
+from lanplay.engine.board import Art, Board, as_data, presenter_of
 from lanplay.engine.coach import Review
 from lanplay.engine.setup import bots_of, title_of
 from lanplay.node.news import Ended
 from lanplay.node.views import Cheat, Fairness, Invitation, Player, Waiting
 from lanplay.text import Message, _
-from lanplay.wire.charter import Setup
 
 Action = Mapping[str, object]
 """What a player asks for, as a JSON object such as `{"do": "say", "text": "Hello"}`."""
@@ -34,10 +33,11 @@ class About:
     bots: Sequence[tuple[str, str]]
     """Each kind in words, and its name."""
     has_review: bool
+    art: Mapping[Face, Art]
 
 
 @dataclass(frozen=True)
-class Entry:
+class FeedEntry:
     """One line of what has happened or been said."""
 
     text: str
@@ -73,7 +73,7 @@ class Snapshot:
     """The actions that make sense now, by their `do`. `Visit.act` lists them all."""
     alone: bool = False
     code: str | None = field(default=None, repr=False)
-    feed: Sequence[Entry] = ()
+    feed: Sequence[FeedEntry] = ()
     """The latest entries, without the talk of those who are muted."""
     taunts: Sequence[str] = ()
     muted: Sequence[str] = ()
@@ -82,8 +82,13 @@ class Snapshot:
     new_keys: Sequence[str] = ()
     """The players whose name has played here before under another key."""
 
-    # From the waiting room on. `node/views.py` explains these and the next group.
-    setup: Setup | None = None
+    # From the waiting room on. `node/views.py` explains the fields that say nothing here.
+    table: str = ""
+    options: Mapping[str, int] = field(default_factory=dict)
+    starts_with: int = 0
+    """Play starts when so many are seated, or with 0 when the opener says so."""
+    turn_s: int = 0
+    allows_hints: bool = False
     protocol: int = 0
     players: Sequence[Player] = ()
     you: str | None = None
@@ -99,6 +104,8 @@ class Snapshot:
     moves: Sequence[Move] = ()
     question: int = 0
     """Counts the times that the board has moved on. An action may name the one that it is for."""
+    turn: int = 0
+    """Counts the player's turns, however many moves each has. A bell rings when it grows."""
     follow_up: FollowUp | None = None
     waiting: Waiting | None = None
     overdue: Sequence[str] = ()
@@ -137,6 +144,7 @@ def about(rules: type[Game]) -> About:
         rules.players[0],
         tuple((known.get(kind, kind), kind) for kind in kinds),
         guard.has(rules, "review"),
+        presenter_of(rules).art,
     )
 
 

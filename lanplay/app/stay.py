@@ -10,9 +10,9 @@ from lanplay.app.company import Company, NewKey, other_people
 from lanplay.app.feed import Feed
 from lanplay.app.mover import Mover
 from lanplay.app.ports import Ports
-from lanplay.app.replay import Replay, open_replay
+from lanplay.app.replay import ReplayedGame, open_replay
 from lanplay.app.session import Session
-from lanplay.app.snapshot import Entry, Snapshot, about
+from lanplay.app.snapshot import FeedEntry, Snapshot, about
 from lanplay.engine import Game, guard
 from lanplay.engine.board import TAUNTS, presenter_of
 from lanplay.node import news
@@ -29,7 +29,7 @@ class Stay:
         company: Company,
         session: Session,
         rules: type[Game],
-        earlier: Sequence[Entry] = (),
+        earlier: Sequence[FeedEntry] = (),
     ) -> None:
         self.session, self.rules = session, rules
         self.feed = Feed(rules, earlier)
@@ -37,7 +37,7 @@ class Stay:
         self._ports, self._company = ports, company
         self._keys_are_new: dict[tuple[str, bytes], bool] = {}
         self._is_counted = False
-        self._replay: Replay | None = None
+        self._replay: ReplayedGame | None = None
         self._opening_replay = asyncio.Lock()
         self._described: object = None
 
@@ -72,9 +72,12 @@ class Stay:
             elif isinstance(item, news.Ended | news.Cheated):
                 self._count(self.ended())
         self.feed.add(told)
+        # Snapshots may skip steps, so the turns of whoever takes any are counted here too.
+        if self._described is not None and isinstance(view := self.session.view(), TableView):
+            self.mover.count_turns(view)
         return told
 
-    async def replay(self) -> Replay:
+    async def replay(self) -> ReplayedGame:
         """The game that has just ended, from its record."""
         self.ended()
         await self.session.over.wait()
@@ -117,7 +120,11 @@ class Stay:
         keys = [(player.name, player.identity) for player in view.players]
         snapshot = replace(
             snapshot,
-            setup=view.setup,
+            table=view.setup.table,
+            options=view.setup.options,
+            starts_with=view.setup.seats,
+            turn_s=view.setup.turn_s,
+            allows_hints=self.allows_hints,
             protocol=view.protocol,
             players=tuple(view.players),
             you=view.you,
@@ -146,6 +153,7 @@ class Stay:
             progress=guard.progress(view.board.game) if view.board else "",
             moves=tuple(live.draft.legal) if live else (),
             question=live.question if live else 0,
+            turn=self.mover.turn,
             follow_up=self.mover.follow_up,
             can=(*snapshot.can, *self.mover.abilities(self.allows_hints)),
             waiting=view.waiting,

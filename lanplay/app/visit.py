@@ -9,7 +9,7 @@ from lanplay.app.codes import read_code
 from lanplay.app.company import Company, NewKey
 from lanplay.app.plans import Host, Join, Person, Plan
 from lanplay.app.ports import Ports
-from lanplay.app.replay import Replay
+from lanplay.app.replay import ReplayedGame
 from lanplay.app.seating import open_session, prepare_bots, unheard
 from lanplay.app.session import Session
 from lanplay.app.snapshot import Action, Snapshot
@@ -115,7 +115,7 @@ class Visit:
                 raise Problem("That is not something that you can do here.")
         self._tell(())
 
-    async def replay(self) -> Replay:
+    async def replay(self) -> ReplayedGame:
         return await self._stay.replay()
 
     async def close(self) -> None:

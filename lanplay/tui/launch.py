@@ -2,43 +2,53 @@
 
 import asyncio
 import sys
+from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lanplay import system
+from lanplay.local.worker import Worker
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
-from lanplay.tui import plans
 from lanplay.tui.evening import Evening
-from lanplay.tui.flow.programme import carry_out
-from lanplay.tui.screen_stack import Front, ScreenStack
+from lanplay.tui.flow.programme import Wanted, carry_out
+from lanplay.tui.screen_stack import ScreenStack
+
+if TYPE_CHECKING:
+    from lanplay.tui.plain import PlainFront
+    from lanplay.tui.terminal import TerminalFront
 
 
 def launch(
-    plan: plans.Plan, *, home: Home, name: str | None, interface: str | None, plain: bool
+    plan: Wanted, *, home: Home, name: str | None, interface: str | None, plain: bool
 ) -> int:
+    """Carry out a plan and return the exit status. Raises `Problem` for what stopped it."""
     settings, trouble = load_settings(home)
-    front: Front
+    front: PlainFront | TerminalFront
     if plain:
-        from lanplay.tui.plain import PlainFront
+        from lanplay.tui import plain as lines
 
-        front = PlainFront()
+        front = lines.PlainFront()
     else:
-        from lanplay.tui.terminal import TerminalFront
+        from lanplay.tui import terminal
 
-        front = TerminalFront()
-    evening = Evening(ScreenStack(front), home, settings, name or settings.name or "", interface)
+        front = terminal.TerminalFront()
+    runner = asyncio.Runner()
+    worker = Worker(home, interface, runner.get_loop())
+    evening = Evening(ScreenStack(front), worker, home, settings, name or settings.name or "")
     if trouble and not plain:
         evening.stage.notice = str(trouble)  # the screen covers what the command line said of it
     try:
-        return asyncio.run(_host(evening, plan))
+        with runner:
+            return runner.run(_host(evening, front.run(evening), plan))
     finally:
+        worker.close()
         if evening.farewell and not plain:
             with suppress(OSError):  # the window may be gone
                 print(evening.farewell, file=sys.stderr)
 
 
-async def _host(evening: Evening, plan: plans.Plan) -> int:
+async def _host(evening: Evening, showing: Coroutine[Any, Any, None], plan: Wanted) -> int:
     loop, stage = asyncio.get_running_loop(), evening.stage
 
     def on_fault(_loop: object, context: dict[str, Any]) -> None:
@@ -49,7 +59,7 @@ async def _host(evening: Evening, plan: plans.Plan) -> int:
 
     loop.set_exception_handler(on_fault)
     system.on_stop(loop, stage.stop, stage.interrupt)
-    front = loop.create_task(stage.front.run(evening))
+    front = loop.create_task(showing)
     programme = loop.create_task(carry_out(evening, plan))
     stopped = loop.create_task(stage.stopped.wait())
     try:

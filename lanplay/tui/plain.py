@@ -11,6 +11,7 @@ from typing import Any
 
 from lanplay.system import Stdin
 from lanplay.text import Problem, _
+from lanplay.text.decoding import decode_line
 from lanplay.tui.draw.palette import for_reader
 from lanplay.tui.evening import Evening
 from lanplay.tui.pages.dialogs import Prompt, Wait
@@ -70,8 +71,10 @@ class PlainFront:
     def _receive(self, chunk: bytes) -> None:
         *whole, rest = (self._partial + chunk).split(b"\n")
         self._partial, self._ended = rest[:LINE_BYTES], not chunk
-        for line in whole + [rest] * (self._ended and bool(rest)):
-            text = line[:LINE_BYTES].decode(sys.stdin.encoding or "utf-8", "replace")
+        if self._ended and rest:
+            whole.append(rest)
+        for line in whole:
+            text = decode_line(line[:LINE_BYTES], sys.stdin.encoding or "utf-8")
             self._lines.append(text.replace("\ufeff", "").strip())
         self._wake.set()
 
@@ -132,7 +135,8 @@ class PlainFront:
             return partial(self._say_all, top.summary())
         if word in commands and (not rest or word in ("t", "a")):
             self._has_answer = bool(rest)
-            self._lines.extendleft([rest.strip()] * bool(rest))
+            if rest:
+                self._lines.appendleft(rest.strip())
             return commands[word].action
         return partial(top.read, typed)
 
@@ -146,7 +150,8 @@ class PlainFront:
 
     def _help(self, top: Page[Any]) -> None:
         commands = [f"{name}: {key.label}" for name, key in _commands(top).items() if key.label]
-        commands += ["l: " + _("look at the board")] * bool(top.summary())
+        if top.summary():
+            commands.append("l: " + _("look at the board"))
         self._say_all([_("Type a choice's number, or one of these, and press Enter."), *commands])
 
 

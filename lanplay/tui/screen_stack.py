@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from lanplay.text import Problem, _
 from lanplay.tui.draw.frame import Cap, frame, inner_width, key_bar, with_dialog
@@ -16,9 +16,6 @@ from lanplay.tui.draw.lines import Lines, Size, tall, wrap
 from lanplay.tui.keyboard.stray_typing import NEXT_LETTER_S, Effect, Handling, StrayTyping, Stroke
 from lanplay.tui.pages.dialogs import Menu
 from lanplay.tui.pages.page import Action, Cancelled, Key, Page
-
-if TYPE_CHECKING:
-    from lanplay.tui.evening import Evening
 
 T = TypeVar("T")
 
@@ -42,9 +39,6 @@ _SAME_KEY = {
 
 class Front(Protocol):
     """A way to show pages and read keys: the full screen, or line by line."""
-
-    async def run(self, evening: Evening) -> None:
-        """Show the evening's stage until cancelled, or until the terminal is gone."""
 
     async def drawn(self) -> None:
         """Returns once the first screen is up."""

@@ -185,7 +185,7 @@ async def test_a_finished_game_can_be_stepped_through(room):
     kiwi, _dodo = await room.finished_pair()
     replay = await kiwi.visit.replay()
     assert not replay.snapshot().feed
-    await replay.act({"do": "go", "step": 10**6}, None)
+    await replay.act({"do": "go", "step": 10**6})
     seen = replay.snapshot()
     assert seen.step == seen.last_step and len(seen.feed) == 2
     assert seen.outcome.winners == ["kiwi"]

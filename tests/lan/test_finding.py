@@ -34,12 +34,15 @@ while True:
 TABLES = f"""
 import asyncio, sys
 from lanplay.games.chouffe import Chouffe
-from lanplay.net.session import Session
-from lanplay.node import Profile, make_setup
+from lanplay.app.app import App
+from lanplay.app.plans import Host, Person
+from lanplay.local.ports import local_ports
+from lanplay.node import make_setup
 from lanplay.store.home import Home
 async def main():
     setups = [make_setup(Chouffe, table=name) for name in sys.argv[1:]]
-    tables = [await Session.host(Home.find(), Chouffe, each, Profile("kiwi")) for each in setups]
+    app = App(local_ports(Home.find(), None))
+    tables = [await app.sit(Host(Chouffe, each), Person("kiwi")) for each in setups]
     {READY}
     await asyncio.Future()
 asyncio.run(main())

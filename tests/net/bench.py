@@ -4,11 +4,14 @@ import asyncio
 import os
 import socket
 from contextlib import AsyncExitStack, ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 
+from lanplay.app.plans import Host, Join, Person
+from lanplay.app.seating import open_session
 from lanplay.games.chouffe import Chouffe
+from lanplay.local.ports import local_ports
 from lanplay.net.discovery.announcements import Announcement, Role, response
 from lanplay.net.discovery.beacon import Beacon
 from lanplay.net.discovery.finder import Finder
@@ -17,8 +20,7 @@ from lanplay.net.link import handshake
 from lanplay.net.link.connection import dial
 from lanplay.net.link.greetings import Probe, exchange_versions
 from lanplay.net.link.listener import Listener
-from lanplay.net.session import Session
-from lanplay.node import Profile, make_setup
+from lanplay.node import make_setup
 from lanplay.node.news import Failed, RoomChanged
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import Listing, Stage
@@ -129,15 +131,12 @@ class Bench:
 
     async def host(self, table="Lunch", name="kiwi", code=None, **setup):
         setup = make_setup(Chouffe, table=table, private=code is not None, **setup)
-        profile = Profile(name, code=code)
-        return self._follow(await Session.host(self.home, Chouffe, setup, profile, interface=HERE))
+        return await self._follow(Host(Chouffe, setup, code=code), name)
 
     async def enter(self, how, table, name="gnome", code=None, addresses=None):
         """`how` is "join" or "watch"."""
-        words = self.home, Chouffe, table.room, addresses or table.addresses
-        return self._follow(
-            await getattr(Session, how)(*words, Profile(name, code=code), interface=HERE)
-        )
+        plan = Join(Chouffe, table.room, addresses or table.addresses, code=code)
+        return await self._follow(replace(plan, watching=how == "watch"), name)
 
     def beacon(self, on_sighting=lambda _sighting: None):
         return self.keep(Beacon(REACH, on_sighting))
@@ -171,7 +170,9 @@ class Bench:
             channel._on_datagram = lambda _channel, datagram, *_: datagrams.append(datagram)
         return datagrams
 
-    def _follow(self, session):
+    async def _follow(self, plan, name):
+        ports = local_ports(self.home, HERE)
+        session, _rules = await open_session(ports, plan, Person(name, votes_alone=True))
         session.news = []
         session.listen(session.news.extend)
         return self.keep(session)

@@ -1,11 +1,14 @@
 """Every screen, each as a function from the players' names to a stage that shows it."""
 
+import asyncio
 import time
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+from lanplay.app.replay import ReplayedGame
+from lanplay.app.snapshot import about
 from lanplay.engine.coach import Highlight, Review
 from lanplay.games.catalogue import find_game
 from lanplay.games.chouffe import Chouffe
@@ -14,8 +17,9 @@ from lanplay.node import news
 from lanplay.node.views import Act, Cheat, Invitation, Presence, Waiting
 from lanplay.text import Message, _
 from lanplay.text.names import player_name
+from lanplay.tui.draw.lines import listed
 from lanplay.tui.draw.lobby import Row
-from lanplay.tui.draw.table import fairness_details, listed
+from lanplay.tui.draw.table import fairness_details
 from lanplay.tui.pages.dialogs import Menu, Prompt, Reader, Wait
 from lanplay.tui.pages.end import EndPage, Tab
 from lanplay.tui.pages.lobby import LobbyPage, WelcomePage
@@ -23,10 +27,11 @@ from lanplay.tui.pages.new_table import NewTable
 from lanplay.tui.pages.preferences import Preferences
 from lanplay.tui.pages.replay import ReplayPage, ReviewPage
 from lanplay.tui.pages.room import RoomPage
-from lanplay.tui.pages.seated import TalkPrompt, rules_page
+from lanplay.tui.pages.seated import TalkPrompt
 from lanplay.tui.pages.table import TablePage
+from lanplay.tui.remote import RemoteReplay
 from tests.support import scenes
-from tests.support.scenes import LONG_TABLE, on_stage, sitting_at, table_view, with_player
+from tests.support.scenes import LONG_TABLE, StillTable, on_stage, table_view, with_player
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCREENS = {}
@@ -38,17 +43,17 @@ def screen(build):
 
 
 def at_table(view, *dialogs, **settings):
-    sitting = sitting_at(view, **{"guided": ("chouffe", "rougaille"), **settings})
-    talk = news.Said(view.players[1].name, "So close!")
-    for item in [*map(news.Happened, view.events[-20:]), talk]:
-        sitting._note(item)
-    return on_stage(TablePage(sitting), sitting.evening.stage, *dialogs)
+    table = StillTable(view, **{"guided": ("chouffe", "rougaille"), **settings})
+    table.hear(*map(news.Happened, view.events[-20:]), news.Said(view.players[1].name, "So close!"))
+    return on_stage(TablePage(table), table.evening.stage, *dialogs)
 
 
 def after_keys(stage, *keys):
     stage.catch_up()
     for key in keys:
-        {binding.name: binding for binding in stage.top.bindings()}[key].action()
+        if work := {binding.name: binding for binding in stage.top.bindings()}[key].action():
+            asyncio.run(work)
+        stage.catch_up()
     return stage
 
 
@@ -93,14 +98,14 @@ def a_review(names):
 
 
 def at_end(view, tab=Tab.RESULT):
-    sitting = sitting_at(view)
-    sitting.last_word = news.Ended(view.outcome, "ab" * 32, (), ())
-    sitting.session.record = Path("/home/kiwi/.local/share/lanplay/records/1-chouffe.lanplay")
-    sitting.evening.wins.update(view.outcome.winners if view.outcome else ())
-    review = a_review([player.name for player in view.players])
-    page = EndPage(sitting, scenes.hindsight_of(review), [Chouffe, Rougaille])
+    table = StillTable(view)
+    table.session.last_word = news.Ended(view.outcome, "ab" * 32, (), ())
+    table.session.record = "/home/kiwi/.local/share/lanplay/records/1-chouffe.lanplay"
+    table.hear(table.session.last_word)
+    table.now = replace(table.now, review=a_review([player.name for player in view.players]))
+    page = EndPage(table, [Chouffe, Rougaille])
     page.tab = tab
-    return on_stage(page, sitting.evening.stage)
+    return on_stage(page, table.evening.stage)
 
 
 @screen
@@ -139,11 +144,11 @@ def settings(names):
 
 @screen
 def waiting_room(names):
-    sitting = sitting_at(scenes.room_view(Chouffe, names, private=True, turn_s=30))
-    sitting.new_keys.add(names[2])
-    sitting.evening.wins[names[1]] = 2
-    sitting._note(news.Said(names[1], "Is everybody here? " * 10))
-    return on_stage(RoomPage(sitting), sitting.evening.stage)
+    table = StillTable(scenes.room_view(Chouffe, names, private=True, turn_s=30))
+    table.company.wins[names[1]] = 2
+    table.hear(news.Said(names[1], "Is everybody here? " * 10))
+    table.now = replace(table.now, new_keys=[names[2]])
+    return on_stage(RoomPage(table), table.evening.stage)
 
 
 @screen
@@ -220,7 +225,9 @@ def talking(names):
 
 @screen
 def rules(names):
-    return at_table(mid_rougaille(names, "offer"), rules_page(Rougaille))
+    return at_table(
+        mid_rougaille(names, "offer"), Reader(about(Rougaille).title, about(Rougaille).rules)
+    )
 
 
 @screen
@@ -278,11 +285,13 @@ def cheat(names):
 def replay(names):
     view = mid_rougaille(names, "answer")
     scene = SimpleNamespace(board=replace(view.board, you=None), events=len(view.events))
+    verdict = SimpleNamespace(outcome=None, cheat=None)
     playback = SimpleNamespace(
-        rules=Rougaille, scenes=[scene] * 9, events=view.events, departures=[]
+        rules=Rougaille, scenes=[scene] * 9, events=view.events, departures=[], verdict=verdict
     )
-    evening = scenes.evening()
-    page = ReplayPage(evening, playback, scenes.hindsight_of(a_review(names)))
+    evening, looking_back = scenes.evening(), ReplayedGame(scenes.PORTS, playback)
+    looking_back.review = a_review(names)
+    page = ReplayPage(RemoteReplay(evening, looking_back, looking_back.snapshot()))
     return on_stage(page, evening.stage)
 
 

@@ -3,8 +3,11 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
-from types import SimpleNamespace
 
+from lanplay.app.company import Company
+from lanplay.app.memory import MemoryNetwork, MemoryStorage, run_at_once
+from lanplay.app.ports import Ports
+from lanplay.app.visit import Visit
 from lanplay.engine.seeded import PlainDealer
 from lanplay.engine.setup import bots_of
 from lanplay.node import make_setup
@@ -13,8 +16,8 @@ from lanplay.store.home import Home
 from lanplay.store.settings import Settings
 from lanplay.tui.draw.lines import Size, text_of
 from lanplay.tui.evening import Evening
+from lanplay.tui.remote import RemoteVisit
 from lanplay.tui.screen_stack import ScreenStack
-from lanplay.tui.sitting import Sitting
 
 LONG_NAMES = (
     "Bartholomew Featherw",
@@ -26,6 +29,7 @@ LONG_NAMES = (
     "{player} %s {0} $x \\",
     "Wilhelmina van Oranj",
 )
+PORTS = Ports(MemoryStorage(), MemoryNetwork(), run_at_once)
 SHORT_NAMES = ("kiwi", "dodo", "gnome")
 LONG_TABLE = "Le très long nom de la table du vendredi soir 🎲 <& more> ..."
 
@@ -50,7 +54,7 @@ class StillSession:
     def __init__(self, view):
         self.shown, self.room, self.commands = view, view.room, []
         self.code = "taxi-panda-trampoline" if view.setup.private else None
-        self.record = None
+        self.record, self.last_word, self.alone = None, None, False
 
     def view(self):
         return self.shown
@@ -62,18 +66,51 @@ class StillSession:
         self.commands.append(command)
 
 
+class NoWorker:
+    """Does the worker's jobs on the screen's own loop, so that a scene stands still."""
+
+    async def run(self, work):
+        return await work(None)
+
+    def relay(self, callback):
+        return callback
+
+
+class StillStack(ScreenStack):
+    def changed_soon(self):
+        with suppress(RuntimeError):  # a scene that is only drawn has no loop
+            super().changed_soon()
+        self._is_due = False
+
+
+class StillTable(RemoteVisit):
+    """A real visit to a session that stands still."""
+
+    def __init__(self, view, **settings):
+        super().__init__(evening(**settings))
+        self.session, self.company = StillSession(view), Company(PORTS.storage)
+        self.visit = Visit(PORTS, self.company, None, None, self.session, view.rules)
+        self.follow(self.visit)
+
+    def hear(self, *items):
+        self.session.tell(items)
+
+    def _send_soon(self, _news):
+        self._send()
+
+
 class _Found(Exception):
     pass
 
 
 def evening(**settings):
     return Evening(
-        ScreenStack(QuietFront()), Home.find(), Settings(pace="instant", **settings), "kiwi"
+        StillStack(QuietFront()),
+        NoWorker(),
+        Home.find(),
+        Settings(pace="instant", **settings),
+        "kiwi",
     )
-
-
-def sitting_at(view, **settings):
-    return Sitting(evening(**settings), view.rules, StillSession(view))
 
 
 def room_view(rules, names, **setup):
@@ -137,11 +174,6 @@ def with_player(view, index, **changes):
     players = list(view.players)
     players[index] = replace(players[index], **changes)
     return replace(view, players=players)
-
-
-def hindsight_of(review=None):
-    progress = SimpleNamespace(share=None, sentence="")
-    return SimpleNamespace(review=review, last_board=None, progress=progress)
 
 
 def on_stage(page, stage, *dialogs):

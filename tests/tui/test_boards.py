@@ -33,7 +33,7 @@ def press(stage, *keys):
         assert stage.fault is None and not showing.done()
         return scenes.text(stage)
 
-    return asyncio.run(run()), stage.page.sitting.session.commands
+    return asyncio.run(run()), stage.page.table.session.commands
 
 
 def chouffe_with(dice_are, throws=1):
@@ -168,10 +168,11 @@ def test_a_reader_is_told_how_to_answer_the_drop_question():
 
 def test_the_bell_rings_once_a_turn_and_the_title_says_whose_it_is():
     stage = chouffe_with(nothing_special)
-    sitting, mine = stage.page.sitting, stage.page.view
+    table, mine = stage.page.table, stage.page.table.session.shown
     rings = []
     for view in (mine, mine, replace(mine, moves=()), mine):
-        sitting.view = view
+        table.session.shown = view
+        table.hear()
         stage.catch_up()
         rings.append((stage.front.rings, stage.page.title().startswith("Your move!")))
     assert rings == [(1, True), (1, True), (1, False), (2, True)]
@@ -179,7 +180,7 @@ def test_the_bell_rings_once_a_turn_and_the_title_says_whose_it_is():
 
 def test_a_players_talk_cannot_pass_for_the_tables_own_words():
     stage = chouffe_with(nothing_special)
-    stage.page.sitting._note(news.Said("dodo", "hi" + " " * 60 + "kiwi has left the game."))
+    stage.page.table.hear(news.Said("dodo", "hi" + " " * 60 + "kiwi has left the game."))
     rows = scenes.text(stage).splitlines()
     assert [row[:3] for row in rows if "kiwi has left" in row] in ([" • "], ["   "])
 

@@ -154,14 +154,15 @@ def test_a_started_table_offers_to_watch(player):
 
 
 def test_a_closed_window_is_an_absence_and_the_lobby_leads_back(player):
-    (kiwi, dodo), _address = seat(player, "chouffe", "kiwi", "dodo")
+    table = secrets.token_hex(3)  # other tests' tables may be in the lobby too
+    (kiwi, dodo), _address = seat(player, "chouffe", "kiwi", "dodo", flags=["--table", table])
     dodo.close_window()
     dodo.wait_exit()
     kiwi.wait_for("Away: dodo. Too few are here")
     dodo = player("dodo", size=(100, 50))
     dodo.wait_for("with kiwi")
-    dodo.wait_for("round 1 of 15")
-    assert "watch" not in dodo.text
+    row = dodo.wait_until(lambda: re.search(f"{table} .* round 1 of 15.*", dodo.text))[0]
+    assert "resume" in row and "watch" not in row
     dodo.press("enter")
     dodo.wait_for("Total")
     kiwi.wait_for("dodo is back")

@@ -46,11 +46,11 @@ def check_keys(stage, rows, size):
 
 def check_turn(page, rows):
     text = "\n".join(map(text_of, rows))
-    if page.moves:
+    if page.now.moves:
         assert _("Your move: {what}", what=page.pane.board.prompt[:8]) in text
     else:
         status = text_of(page.status(200)[-1]).split("  ")[0]
-        assert page.view.waiting.players[0][:3] in status
+        assert page.now.waiting.players[0][:3] in status
         assert status[:8] in text
 
 

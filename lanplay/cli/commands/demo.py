@@ -14,10 +14,12 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 import lanplay
-from lanplay import system, tui
+from lanplay import system
+from lanplay.app.plans import Search
 from lanplay.cli import flags, output
 from lanplay.cli.usage import as_usage
 from lanplay.engine import Event, Game
+from lanplay.engine.board import presenter_of
 from lanplay.engine.setup import check_seats, settle_options, title_of
 from lanplay.games.files import names_a_file
 from lanplay.store.home import Home
@@ -48,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
     system.interrupt_on_stop()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lanplay-demo-")))
-        peers, address = _seat(stack, folder, args.game, _pause_s(rules) if on_screen else 0)
+        pause_s = presenter_of(rules).bot_pause_s * PACE if on_screen else 0
+        peers, address = _seat(stack, folder, args.game, pause_s)
         if on_screen:
             if not _watch(peers, address, rules, Home(folder / "spectator")):
                 print(_("You left before the end. `lanplay` opens a table of your own."))
@@ -116,12 +119,6 @@ class _Peer:
         self.process.wait()
 
 
-def _pause_s(rules: type[Game]) -> float:
-    from lanplay.engine.board import presenter_of
-
-    return presenter_of(rules).bot_pause_s * PACE
-
-
 def _seat(stack: ExitStack, folder: Path, game: str, pause_s: float) -> tuple[list[_Peer], str]:
     """Guests come by address, so the demo needs no multicast."""
 
@@ -140,14 +137,16 @@ def _seat(stack: ExitStack, folder: Path, game: str, pause_s: float) -> tuple[li
 
 def _watch(peers: Sequence[_Peer], address: str, rules: type[Game], home: Home) -> bool:
     """Whether the game had ended when the screen was closed."""
+    from lanplay.tui.launch import launch
+
     print(_("Seating three peers..."))
     mine = load_settings(Home.find())[0]
     save_settings(home, Settings(ascii=mine.ascii, bell=False, guided=(rules.name,)))
     while peers[0].next()["event"] != "start":
         pass
-    plan = tui.plans.Watch(address, rules=rules)
+    plan = Search(address, watching=True, rules=rules)
     with redirect_stderr(io.StringIO()):  # its last word names a record that is about to go
-        tui.run(plan, home=home, name=_("spectator"), interface=LOOPBACK, plain=False)
+        launch(plan, home=home, name=_("spectator"), interface=LOOPBACK, plain=False)
     try:
         peers[0].process.wait(timeout=1)
     except subprocess.TimeoutExpired:

@@ -2,15 +2,11 @@
 
 import argparse
 
-from lanplay.app.codes import new_code
-from lanplay.cli import flags, opening, screen
-from lanplay.cli.jsonl import piped
+from lanplay.app.plans import Host
+from lanplay.cli import flags, fronts, opening
 from lanplay.cli.usage import Usage, whole_number, whole_seconds
 from lanplay.engine.game import MOST_SEATS
-from lanplay.net.session import Session
-from lanplay.store.home import Home
 from lanplay.text import _
-from lanplay.tui import plans
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,15 +51,5 @@ def run(args: argparse.Namespace) -> int:
         patience_s=args.patience,
         private=args.private,
     )
-    code = (flags.given_code() or new_code()) if args.private else None
-    if not args.json:
-        return screen.show(plans.Host(rules, setup, bots, args.port, auto, code), args)
-
-    async def sit_down(home: Home) -> Session:
-        profile = piped.profile_of(args, auto, code)
-        piped.prepare_bots(rules, setup.options, [auto, *bots])
-        return await Session.host(
-            home, rules, setup, profile, bots=bots, port=args.port, interface=args.interface
-        )
-
-    return piped.play(sit_down)
+    code = flags.given_code() if args.private else None
+    return fronts.play(Host(rules, setup, bots, auto, args.port, code), args)

@@ -1,14 +1,11 @@
 """`lanplay join`: sit down at somebody's table."""
 
 import argparse
+from dataclasses import replace
 
-from lanplay.cli import finding, flags, screen
-from lanplay.cli.jsonl import piped
+from lanplay.cli import finding, flags, fronts
 from lanplay.cli.usage import whole_number
-from lanplay.net.session import Session
-from lanplay.store.home import Home
 from lanplay.text import _
-from lanplay.tui import plans
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,20 +21,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    flags.given_name(args)
-    if not args.json:
-        rules, code = flags.given_game(args), flags.given_code()
-        return screen.show(
-            plans.Join(finding.wanted(args), args.wait, rules, args.auto, code), args
-        )
-
-    async def sit_down(home: Home) -> Session:
-        found, rules, code = await finding.find(args, watching=False)
-        profile = piped.profile_of(args, flags.given_auto(args, rules), code)
-        piped.prepare_bots(rules, found.listing.setup.options, [profile.auto])
-        room, interface = found.listing.room, args.interface
-        return await Session.join(
-            home, rules, room, found.addresses, profile, interface=interface, port=args.port
-        )
-
-    return piped.play(sit_down)
+    search = finding.search_for(args, watching=False)
+    return fronts.play(replace(search, auto=args.auto, port=args.port), args)

@@ -2,9 +2,8 @@
 
 import argparse
 
-from lanplay.cli import flags, screen
+from lanplay.cli import flags, fronts
 from lanplay.cli.usage import Usage
-from lanplay.tui import plans
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,4 +14,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.json:
         raise Usage("The lobby is a screen: use --json with a command, like `lanplay list --json`.")
-    return screen.show(plans.Lobby(), args)
+    return fronts.show(None, args)

@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
-from lanplay.cli import flags, output, reading, screen
+from lanplay.cli import flags, fronts, output, reading
 from lanplay.cli.jsonl import events
 from lanplay.log.playback import Playback
-from lanplay.tui import plans
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +18,8 @@ def run(args: argparse.Namespace) -> int:
         record, rules = reading.open_record(args)
         playback = Playback(record, rules)
     if not args.json:
-        return screen.show(plans.Replay(playback), args)
-    verdict, path = playback.verdict, Path(args.file).absolute()
+        return fronts.show(playback, args)
+    verdict, path = playback.verdict, str(Path(args.file).absolute())
     lines = [events.start(rules.name, verdict.players, None, record.setup.options)]
     lines += [event for _at, event in playback.story()]
     if verdict.cheat is not None:

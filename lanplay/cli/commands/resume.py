@@ -5,16 +5,14 @@ import re
 import time
 from dataclasses import dataclass
 
-from lanplay.cli import flags, output, screen
-from lanplay.cli.jsonl import piped
+from lanplay.app.plans import Resume
+from lanplay.cli import flags, fronts, output
 from lanplay.games.catalogue import game_for
-from lanplay.net.session import Session
 from lanplay.node import Unfinished, peek_journal
 from lanplay.store.home import Home
 from lanplay.store.journal import JournalFile, journals
 from lanplay.text import Problem, _
 from lanplay.text.names import fold, harmless
-from lanplay.tui import plans
 from lanplay.wire import Malformed
 
 
@@ -51,16 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if game is not None:
         rules = game_for(game.setup.game, game.setup.fingerprint, rules)
         auto = flags.given_auto(args, rules)
-    if not args.json:
-        return screen.show(plans.Resume(path, rules, auto), args)
-
-    async def return_to_seat(home: Home) -> Session:
-        if game is not None and rules is not None:
-            piped.prepare_bots(rules, game.setup.options, [auto])
-        profile = piped.profile_of(args, auto)
-        return await Session.resume(home, path, profile, rules=rules, interface=args.interface)
-
-    return piped.play(return_to_seat, alone=game is not None and game.peers == 1)
+    return fronts.play(Resume(str(path), rules, auto), args)
 
 
 def _peek(file: JournalFile) -> Unfinished | None:

@@ -2,12 +2,7 @@
 
 import argparse
 
-from lanplay.cli import finding, flags, screen
-from lanplay.cli.jsonl import piped
-from lanplay.net.session import Session
-from lanplay.node import Profile
-from lanplay.store.home import Home
-from lanplay.tui import plans
+from lanplay.cli import finding, fronts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,16 +10,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    name = flags.unprompted_name(args)
-    if not args.json:
-        rules, code = flags.given_game(args), flags.given_code()
-        return screen.show(plans.Watch(finding.wanted(args), args.wait, rules, code), args)
-
-    async def look_on(home: Home) -> Session:
-        found, rules, code = await finding.find(args, watching=True)
-        room, profile = found.listing.room, Profile(name, code=code)
-        return await Session.watch(
-            home, rules, room, found.watch_addresses, profile, interface=args.interface
-        )
-
-    return piped.play(look_on)
+    return fronts.play(finding.search_for(args, watching=True), args)

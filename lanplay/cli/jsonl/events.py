@@ -1,8 +1,8 @@
 """A node's news as the objects that `--json` prints. docs/json.md describes each."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
+from lanplay.app.company import NewKey
 from lanplay.engine import Event, Outcome
 from lanplay.node import news
 from lanplay.node.views import Cheat, RoomView
@@ -10,7 +10,7 @@ from lanplay.text import Message
 from lanplay.text.names import harmless
 
 
-def event_for(item: news.News, record: Path | None) -> Event | None:
+def event_for(item: news.News | NewKey, record: str | None) -> Event | None:
     match item:
         case news.Happened(event):
             return event
@@ -28,6 +28,13 @@ def event_for(item: news.News, record: Path | None) -> Event | None:
             return {"event": "say", "player": player, "text": text}
         case news.Notice(message):
             return notice(message)
+        case NewKey(player):
+            return notice(
+                Message(
+                    "{player} has played here with another key: ask if it is really them.",
+                    player=player,
+                )
+            )
         case news.Ended(outcome, digest, false_seeds, missing_seeds):
             return end(outcome, digest, record, false_seeds, missing_seeds)
         case news.Cheated(proven):
@@ -61,7 +68,7 @@ def start(game: str, players: Sequence[str], you: str | None, options: Mapping[s
 def end(
     outcome: Outcome,
     digest: str,
-    record: Path | None,
+    record: str | None,
     false_seeds: Sequence[str],
     missing_seeds: Sequence[str],
 ) -> Event:
@@ -70,18 +77,18 @@ def end(
         "winners": list(outcome.winners),
         "scores": dict(outcome.scores),
         "digest": digest,
-        "record": record and str(record),
+        "record": record,
         "false_seeds": list(false_seeds),
         "missing_seeds": list(missing_seeds),
     }
 
 
-def cheat(proven: Cheat, record: Path | None) -> Event:
+def cheat(proven: Cheat, record: str | None) -> Event:
     return {
         "event": "cheat",
         "player": proven.player,
         "reason": proven.reason.english,
-        "record": record and str(record),
+        "record": record,
     }
 
 

@@ -4,71 +4,74 @@ import argparse
 import asyncio
 import gc
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import BinaryIO
 
 from lanplay import system
+from lanplay.app.app import App
+from lanplay.app.company import NewKey
+from lanplay.app.plans import Person, Plan, Search
+from lanplay.app.visit import Visit
 from lanplay.cli import flags, output
 from lanplay.cli.jsonl import events
 from lanplay.cli.jsonl.orders import LineReader, read_order
-from lanplay.engine import Event, Game
-from lanplay.net.session import Session
-from lanplay.node import Profile, commands, news
-from lanplay.node.views import Player, RoomView, TableView
-from lanplay.store import acquaintances
+from lanplay.engine import Event
+from lanplay.local.ports import local_ports
+from lanplay.node import commands, news
+from lanplay.node.views import TableView
 from lanplay.store.home import Home
 from lanplay.text import Message, Problem
 
-QUICK_BOTS = (None, "", "plain", "random")
 
-
-def profile_of(args: argparse.Namespace, auto: str | None, code: str | None = None) -> Profile:
-    return Profile(flags.unprompted_name(args), auto=auto, bot_pause_s=args.bot_pause, code=code)
-
-
-def prepare_bots(
-    rules: type[Game], options: Mapping[str, int], kinds: Iterable[str | None]
-) -> None:
-    """Do a strong bot's slow work now, while nobody is waiting for this peer."""
-    if any(kind not in QUICK_BOTS for kind in kinds):
-        from lanplay.store.cache import prepare
-
-        prepare(rules, options)
-
-
-def play(sit_down: Callable[[Home], Awaitable[Session]], *, alone: bool = False) -> int:
+def play(plan: Plan | Search, args: argparse.Namespace) -> int:
     """Until the last word. Whatever stands in the way of `end` is raised."""
     with output.stdout_reserved() as stdout:
-        asyncio.run(_play(sit_down, stdout, alone))
+        asyncio.run(_play(plan, args, stdout))
     return 0
 
 
-async def _play(
-    sit_down: Callable[[Home], Awaitable[Session]], stdout: BinaryIO, alone: bool
-) -> None:
-    home, session = Home.find(), None
+async def _play(plan: Plan | Search, args: argparse.Namespace, stdout: BinaryIO) -> None:
+    app, visit = App(local_ports(Home.find(), args.interface)), None
+    pause_s = getattr(args, "bot_pause", 0.0)
+    person = Person(flags.unprompted_name(args), bot_pause_s=pause_s, votes_alone=True)
     task = asyncio.current_task()
     assert task is not None
     system.on_stop(task.get_loop(), task.cancel)
     try:
-        session = await sit_down(home)
+        if isinstance(plan, Search):
+            plan = await _find(app, plan, stdout)
+        visit = await app.sit(plan, person)
         gc.freeze()  # or a collection, in the middle of a move, walks every imported module
-        await _Pipe(session, home, stdout, alone).run()
+        await _Pipe(visit, stdout).run()
     except asyncio.CancelledError:
-        view = session and session.view()
+        view = visit.session.view() if visit else None
         if isinstance(view, TableView) and view.you is not None:
             raise Problem("Stopped: `lanplay resume` returns to the game.") from None
         raise Problem("Stopped.") from None
     finally:
         system.on_stop(task.get_loop(), lambda: None)
-        if session is not None:
-            await session.close()
+        if visit is not None:
+            await visit.close()
+
+
+async def _find(app: App, search: Search, stdout: BinaryIO) -> Plan:
+    def tell(trouble: Message) -> None:
+        output.emit([events.notice(trouble)], stdout)
+
+    plan = await app.find_to_knock(replace(search, auto=None), tell)
+    if plan.private and plan.code is None:
+        raise Problem(
+            "The table {table} is private: put its code in LANPLAY_CODE.", table=plan.table
+        )
+    return replace(plan, auto=search.auto and flags.named_bot(plan.rules, search.auto))
 
 
 class _Pipe:
-    def __init__(self, session: Session, home: Home, stdout: BinaryIO, alone: bool) -> None:
-        self._session = session
-        self._home = home
+    """It follows the news and gives the node's own commands, so that no snapshot is ever built."""
+
+    def __init__(self, visit: Visit, stdout: BinaryIO) -> None:
+        self._visit, self._session = visit, visit.session
         self._stdout = stdout
         self._loop = asyncio.get_running_loop()
         self._over: asyncio.Future[None] = self._loop.create_future()
@@ -77,19 +80,21 @@ class _Pipe:
         self._lines: deque[bytes] = deque()
         self._input_ended = False
         # A script cannot wait for its `ask`, so its moves do. Anyone else's would be a slip.
-        self._scripted = alone or self._stdin.is_file
+        self._scripted = visit.session.alone or self._stdin.is_file
         self._lobby: Event | None = None
-        self._met: set[tuple[str, bytes]] = set()
+        self._handing_over: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
-        self._session.listen(self._on_news)
+        self._visit.subscribe(self._on_news)
         self._stdin.resume()
         try:
             await self._over
         finally:
             self._stdin.pause()
+            if self._handing_over:
+                self._handing_over.cancel()
 
-    def _on_news(self, batch: Sequence[news.News]) -> None:
+    def _on_news(self, batch: Sequence[news.News | NewKey]) -> None:
         if not batch or self._over.done():
             return
         lines: list[Event] = []
@@ -102,42 +107,15 @@ class _Pipe:
                 case news.Asked() if self._lines or self._input_ended:
                     self._loop.call_soon(self._obey)
                 case news.RoomChanged(room):
-                    lines += self._room_events(room)
-                case news.Started():
-                    lines += self._meet_the_table()
+                    lobby = events.lobby(room, self._session.port, self._session.code)
+                    if lobby != self._lobby:
+                        self._lobby = lobby
+                        lines.append(lobby)
                 case news.Ended() | news.Cheated() | news.Failed():
                     self._emit(lines)
                     self._finish(_failure(item))
                     return
         self._emit(lines)
-
-    def _room_events(self, room: RoomView) -> Iterator[Event]:
-        lobby = events.lobby(room, self._session.port, self._session.code)
-        if lobby != self._lobby:
-            self._lobby = lobby
-            yield lobby
-        yield from self._new_keys(_strangers(room))
-
-    def _meet_the_table(self) -> list[Event]:
-        view = self._session.view()
-        strangers = _strangers(view) if view else []
-        notices = list(self._new_keys(strangers))
-        for player in strangers:
-            acquaintances.remember(self._home, player.name, player.identity)
-        return notices
-
-    def _new_keys(self, players: Iterable[Player]) -> Iterator[Event]:
-        for player in players:
-            if (player.name, player.identity) in self._met:
-                continue
-            self._met.add((player.name, player.identity))
-            if acquaintances.has_new_key(self._home, player.name, player.identity):
-                yield events.notice(
-                    Message(
-                        "{player} has played here with another key: ask if it is really them.",
-                        player=player.name,
-                    )
-                )
 
     def _on_input(self, chunk: bytes) -> None:
         self._input_ended = not chunk
@@ -145,7 +123,7 @@ class _Pipe:
         self._obey()
 
     def _obey(self) -> None:
-        while self._lines and not self._over.done():
+        while self._lines and not (self._over.done() or self._handing_over):
             line = self._lines.popleft()
             try:
                 order = read_order(line)
@@ -156,7 +134,7 @@ class _Pipe:
                 self._carry_out(order)
             except Problem as problem:
                 self._emit([events.error(problem.message), *self._ask()])
-        if self._over.done():
+        if self._over.done() or self._handing_over:
             return
         if not self._input_ended:
             self._stdin.resume()
@@ -169,11 +147,22 @@ class _Pipe:
             )
 
     def _carry_out(self, order: commands.Command) -> None:
-        if isinstance(order, commands.Autopilot) and (view := self._session.view()):
-            if order.bot is not None:
-                order = commands.Autopilot(flags.named_bot(view.rules, order.bot))
-            prepare_bots(view.rules, view.setup.options, [order.bot])
-        self._session.command(order)
+        if isinstance(order, commands.Autopilot) and order.bot is not None:
+            self._stdin.pause()
+            self._handing_over = self._loop.create_task(self._hand_over(order.bot))
+        else:
+            self._session.command(order)
+
+    async def _hand_over(self, bot: str) -> None:
+        """A strong bot may need time to get ready. The lines behind this one wait for that."""
+        try:
+            await self._visit.act({"do": "autopilot", "bot": bot})
+        except Problem as problem:
+            self._emit([events.error(problem.message), *self._ask()])
+        except Exception as fault:
+            self._finish(fault)
+        self._handing_over = None
+        self._obey()
 
     def _ask(self) -> list[Event]:
         """The `ask` that awaits an answer, if there is one."""
@@ -196,10 +185,6 @@ class _Pipe:
             self._over.set_result(None)
         else:
             self._over.set_exception(failure)
-
-
-def _strangers(view: RoomView | TableView) -> list[Player]:
-    return [player for player in view.players if not player.bot and player.name != view.you]
 
 
 def _failure(last_word: news.Ended | news.Cheated | news.Failed) -> Problem | None:

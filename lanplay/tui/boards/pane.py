@@ -4,11 +4,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-from lanplay.engine import Event, Face, View
-from lanplay.engine.board import Art, Board, Item, Pick, Toggle, Zone, items_of, presenter_of
-from lanplay.engine.live_board import LiveBoard, choices, spoken
+from lanplay.engine import Face
+from lanplay.engine.board import Art, Board, Item, Pick, Toggle, Zone, items_of
+from lanplay.engine.live_board import choices, spoken
 from lanplay.text import Problem, _
 from lanplay.text.typed import has_words
 from lanplay.tui.boards.layout import Aside, lay_out, whole
@@ -37,8 +36,6 @@ class Controls:
     press: Callable[[str, bool], object]
     """Takes an item's id, and whether the press may have had another aim."""
     back: Callable[[], object]
-    read: Callable[[str], object]
-    """Takes a typed line, and returns False if that names nothing."""
 
 
 class BoardPane:
@@ -54,7 +51,7 @@ class BoardPane:
     ) -> None:
         self.board = Board()
         self._look = Look(seats, you, art, scrolling=Scrolling())
-        self._controls = controls or Controls(lambda _id, _unsure: None, lambda: None, bool)
+        self._controls = controls or Controls(lambda _id, _unsure: None, lambda: None)
         self._pace = pace
         self._question = 0
         self._can_go_back = False
@@ -149,16 +146,14 @@ class BoardPane:
         ]
         return Reading(lines, told)
 
-    def read(self, typed: str) -> object:
-        if (result := self._controls.read(typed)) is not False:
-            return result
+    def search(self, typed: str) -> None:
+        """For a typed line that names no choice: it may be a part of some moves in a menu."""
         if not any(zone.kind == "menu" and zone.verb for zone in self.board.zones):
             raise Problem("Type the number or the name of a choice, or help for the commands.")
         self._find(typed.removeprefix("/"))
         if not self._targets:
             self._find(None)
             raise Problem("No move has those words in it.")
-        return None
 
     def _frames(self) -> dict[str, int]:
         now_s, count = time.monotonic(), 5 if self._pace >= 1 else 3
@@ -313,13 +308,6 @@ class BoardPane:
             self._targets = sorted(
                 found, key=lambda t: not words <= {*t[1].label.casefold().split()}
             )
-
-
-def still_pane(view: View[Any], events: Sequence[Event]) -> BoardPane:
-    """A board to look at, on which nobody moves."""
-    pane = BoardPane(view.seats, view.you, presenter_of(type(view.game)).art)
-    pane.show(LiveBoard(view, events).board)
-    return pane
 
 
 def _said(item: Item) -> str:

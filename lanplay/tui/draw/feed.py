@@ -1,23 +1,13 @@
 """What has happened and what has been said, the latest at the bottom."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from lanplay.engine import Event
+from lanplay.app.snapshot import FeedEntry
 from lanplay.tui.draw.lines import Lines, Size, Span, line, shorten, text_of, wrap
 from lanplay.tui.draw.palette import seat_style
 
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    style: str = "faint"
-    speaker: str = ""
-    """Set for talk, which is shown so that it cannot pass for the table's own words."""
-    event: Event | None = None
-
-
-def feed(entries: Sequence[Entry], seats: Sequence[str], size: Size) -> Lines:
+def feed(entries: Sequence[FeedEntry], seats: Sequence[str], size: Size) -> Lines:
     if size.height <= 0:
         return []
     # Bots and dice talk more than people do: the last thing said stays in sight a while longer.
@@ -29,7 +19,7 @@ def feed(entries: Sequence[Entry], seats: Sequence[str], size: Size) -> Lines:
     return rows[: size.height]
 
 
-def _latest(entries: Sequence[Entry], seats: Sequence[str], size: Size) -> Lines:
+def _latest(entries: Sequence[FeedEntry], seats: Sequence[str], size: Size) -> Lines:
     """As many whole entries as fit."""
     rows: Lines = []
     for entry in reversed(entries):
@@ -40,12 +30,12 @@ def _latest(entries: Sequence[Entry], seats: Sequence[str], size: Size) -> Lines
     return rows
 
 
-def _entry(entry: Entry, seats: Sequence[str], width: int) -> Lines:
+def _entry(entry: FeedEntry, seats: Sequence[str], width: int) -> Lines:
     if not entry.speaker:
-        first, *rest = wrap(entry.text, width, entry.style)
+        first, *rest = wrap(entry.text, width, entry.tone)
         actor = entry.event.get("player") if entry.event else None
         if isinstance(actor, str) and (text := text_of(first)).startswith(actor):
-            first = [Span(actor, seat_style(seats, actor)), Span(text[len(actor) :], entry.style)]
+            first = [Span(actor, seat_style(seats, actor)), Span(text[len(actor) :], entry.tone)]
         return [first, *rest]
     name = shorten(entry.speaker, max(width // 2, 4)) + ":"
     style = seat_style(seats, entry.speaker) + " strong"

@@ -220,3 +220,13 @@ def columns(rows: Sequence[Sequence[Line]], width: int, *, figures: bool = False
         )
         for row in rows
     ]
+
+
+def listed(names: Sequence[str], width: int = 44) -> str:
+    """As many names as fit, and how many more."""
+    for count in range(len(names), 0, -1):
+        more = f" +{len(names) - count}" if count < len(names) else ""
+        text = ", ".join(names[:count])
+        if shorten(text, width - len(more)) == text or count == 1:
+            return shorten(text, max(width - len(more), 2)) + more
+    return ""

@@ -17,13 +17,14 @@ from lanplay.tui.draw.lines import (
     columns,
     head,
     line,
+    listed,
     right,
     widest,
     width_of,
     wrap,
 )
 from lanplay.tui.draw.palette import seat_style
-from lanplay.tui.draw.table import listed
+from lanplay.tui.draw.plot import plot
 
 
 def verdict(outcome: Outcome, you: str | None) -> str:
@@ -120,6 +121,14 @@ def review_page(review: Review, seats: Sequence[str], you: str | None, width: in
         rows.append(line("• ", seat_style(seats, highlight.player)) + first)
         rows += [line("  ") + row for row in rest]
     return rows
+
+
+def race(review: Review, seats: Sequence[str], size: Size) -> Lines:
+    if not review.race:
+        return []
+    series = {str(seat): figures for seat, figures in review.race.items()}
+    drawn = plot(series, seats, Size(size.width, size.height - 1))
+    return [line(str(review.race_title), "faint"), *drawn]
 
 
 def review_sentences(review: Review) -> list[str]:

@@ -1,16 +1,15 @@
 """The waiting room's panels."""
 
-from collections.abc import Mapping, Set
-
-from lanplay.node.views import Player, RoomView
+from lanplay.app.snapshot import Snapshot
+from lanplay.node.views import Player
 from lanplay.text import _, ngettext
 from lanplay.tui.draw.lines import Line, Lines, Size, columns, flow, joined, line, width_of
 from lanplay.tui.draw.palette import seat_style
 
 
-def remarks(view: RoomView, player: Player, wins: Mapping[str, int], new_keys: Set[str]) -> Line:
+def remarks(view: Snapshot, player: Player) -> Line:
     parts = []
-    if player.name in new_keys:
+    if player.name in view.new_keys:
         parts.append(line("! " + _("known name, new key"), "bad strong"))
     if player.name == view.you:
         parts.append(line(_("you"), "accent"))
@@ -18,48 +17,47 @@ def remarks(view: RoomView, player: Player, wins: Mapping[str, int], new_keys: S
         parts.append(line(_("bot: {kind}", kind=player.bot), "faint"))
     elif player is view.players[0]:
         parts.append(line(_("opened the table"), "faint"))
-    if count := wins.get(player.name):
+    if count := view.wins.get(player.name):
         parts.append(line("★ " + ngettext("{count} win", "{count} wins", count), "good"))
     return joined(parts, line(", ", "faint"))
 
 
-def chairs(view: RoomView, wins: Mapping[str, int], new_keys: Set[str], size: Size) -> Lines:
+def chairs(view: Snapshot, size: Size) -> Lines:
     names = [player.name for player in view.players]
     rows = [
         [
             line("● " + player.name, seat_style(names, player.name) + " strong"),
-            remarks(view, player, wins, new_keys),
+            remarks(view, player),
         ]
         for player in view.players
     ]
     if len(rows) > size.height:
         room = size.width // -(-len(rows) // max(size.height, 1)) - 1
-        marked = [("!" if name in new_keys else "") + name for name in names]
+        marked = [("!" if name in view.new_keys else "") + name for name in names]
         short = [columns([[line(name, seat_style(names, name))]], room)[0] for name in marked]
         return flow(short, size.width, 1)
-    free = (view.setup.seats or view.most_seats) - len(rows)
-    for _chair in range(min(free if view.setup.seats else min(free, 1), size.height - len(rows))):
+    free = view.most_seats - len(rows)
+    for _chair in range(min(free if view.starts_with else min(free, 1), size.height - len(rows))):
         rows.append([line("○ " + _("free seat"), "faint"), []])
     return columns(rows, size.width)
 
 
-def terms(view: RoomView) -> list[str]:
+def terms(view: Snapshot) -> list[str]:
     """What was chosen for this table, for all to see."""
-    setup = view.setup
-    chosen = [f"{_(name)} {value}" for name, value in setup.options.items()]
-    chosen.append(_("hints allowed") if setup.hints else _("no hints"))
-    if setup.turn_s:
-        chosen.append(_("{seconds} s a move", seconds=setup.turn_s))
+    chosen = [f"{_(name)} {value}" for name, value in view.options.items()]
+    chosen.append(_("hints allowed") if view.allows_hints else _("no hints"))
+    if view.turn_s:
+        chosen.append(_("{seconds} s a move", seconds=view.turn_s))
     if view.watchers:
         chosen.append(_("{count} watching", count=view.watchers))
     return chosen
 
 
-def directions(view: RoomView, code: str | None, width: int) -> Lines:
+def directions(view: Snapshot, width: int) -> Lines:
     """How the others get here."""
     rows = []
-    if code:
-        rows.append(line(_("Code to tell the others:") + " ") + line(code, "accent strong"))
+    if view.code:
+        rows.append(line(_("Code to tell the others:") + " ") + line(view.code, "accent strong"))
         if width_of(rows[0]) > width:
             rows[0] = rows[0][1:]
     if view.addresses:
@@ -70,9 +68,9 @@ def directions(view: RoomView, code: str | None, width: int) -> Lines:
     return rows
 
 
-def room_status(view: RoomView) -> str:
+def room_status(view: Snapshot) -> str:
     seated = len(view.players)
-    lacking = (view.setup.seats or view.rules.players[0]) - seated
+    lacking = (view.starts_with or view.game.least_players) - seated
     if lacking > 0:
         return ngettext(
             "Waiting for {count} more player", "Waiting for {count} more players", lacking

@@ -1,27 +1,16 @@
 """What is said about any table, whatever the game: whose move, who is away, how fair it is."""
 
-from collections.abc import Sequence
-
-from lanplay.node.views import Act, Fairness, Presence, TableView, Waiting
+from lanplay.app.snapshot import Snapshot
+from lanplay.node.views import Act, Fairness, Presence, Waiting
 from lanplay.text import _, ngettext
 from lanplay.tui.draw.frame import clock, progress_bar
-from lanplay.tui.draw.lines import Line, Lines, apart, gap, line, shorten, wrap
+from lanplay.tui.draw.lines import Line, Lines, apart, gap, line, listed, wrap
 
 GRACE_S = 4
 """Patience runs during every throw and shuffle, but is worth a word only once one drags on."""
 
 
-def listed(names: Sequence[str], width: int = 44) -> str:
-    """As many names as fit, and how many more."""
-    for count in range(len(names), 0, -1):
-        more = f" +{len(names) - count}" if count < len(names) else ""
-        text = ", ".join(names[:count])
-        if shorten(text, width - len(more)) == text or count == 1:
-            return shorten(text, max(width - len(more), 2)) + more
-    return ""
-
-
-def awaited(view: TableView, width: int = 44) -> str:
+def awaited(view: Snapshot, width: int = 44) -> str:
     """What the table is waiting for, when that is not your move."""
     if view.waiting is None:
         return _("The game is starting")
@@ -47,30 +36,30 @@ def awaited(view: TableView, width: int = 44) -> str:
             return _("Signing the result")
 
 
-def status(view: TableView, asked: str, now_s: float, width: int) -> Line:
-    """Whose move it is. `asked` is what the board wants of you, if anything."""
+def status(view: Snapshot, now_s: float, width: int) -> Line:
+    """Whose move it is."""
     waiting = view.waiting
-    if view.moves:
-        text = line("▸ " + _("Your move: {what}", what=asked), "accent strong")
+    if view.moves and view.board:
+        text = line("▸ " + _("Your move: {what}", what=view.board.prompt), "accent strong")
     else:
         text = line(awaited(view, max(width - 36, 12)))
     if waiting is not None and waiting.turn_ends_s is not None:
         seconds = waiting.turn_ends_s - now_s
         timer = line(clock(seconds), "bad strong" if seconds <= 5 else "strong")
-        bar = progress_bar(seconds / max(view.setup.turn_s, 1), 8) + gap(1) if width >= 70 else []
+        bar = progress_bar(seconds / max(view.turn_s, 1), 8) + gap(1) if width >= 70 else []
         return apart(text, bar + timer, width)
     if waiting is not None and waiting.act in (Act.SHUFFLE, Act.REBUILD):
         return apart(text, _shuffled(view, waiting), width)
     return text
 
 
-def _shuffled(view: TableView, waiting: Waiting) -> Line:
+def _shuffled(view: Snapshot, waiting: Waiting) -> Line:
     """A pip for each person, lit for those whose shuffle is under way."""
     people = [player.name for player in view.players if not player.bot]
     return line(" ".join("●" if name in waiting.players else "○" for name in people), "accent")
 
 
-def absences(view: TableView, now_s: float | None, width: int = 44) -> list[str]:
+def absences(view: Snapshot, now_s: float | None, width: int = 44) -> list[str]:
     """Who holds up the table, and what can be done. Without `now_s`, nothing counts down."""
     if view.outcome is not None:
         return []
@@ -98,7 +87,7 @@ def absences(view: TableView, now_s: float | None, width: int = 44) -> list[str]
     return [_("Hurry, {player}! The table waits {time} more.", player=names, time=time)]
 
 
-def banner(view: TableView, now_s: float, width: int) -> Lines:
+def banner(view: Snapshot, now_s: float, width: int) -> Lines:
     rows: Lines = []
     for sentence in absences(view, now_s, max(width // 3, 12)):
         rows += wrap("! " + sentence, width, "bad strong")

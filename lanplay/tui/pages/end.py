@@ -1,28 +1,25 @@
 """The end of a game: the result, the final board, the race and the review, and what next."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from lanplay.engine import Game, View
-from lanplay.engine.coach import Review
+from lanplay.engine import Game
 from lanplay.engine.setup import title_of
-from lanplay.node import news
-from lanplay.node.views import Invitation, Presence, TableView
-from lanplay.text import _
-from lanplay.tui.boards.pane import BoardPane, still_pane
+from lanplay.node.views import Presence
+from lanplay.text import Problem, _
+from lanplay.tui.boards.pane import BoardPane
 from lanplay.tui.draw import result
 from lanplay.tui.draw.feed import feed
 from lanplay.tui.draw.frame import progress_bar, tabs
-from lanplay.tui.draw.lines import Line, Lines, Size, centre, line, stack, tall, text_of, wrap
-from lanplay.tui.draw.plot import plot
-from lanplay.tui.hindsight import Hindsight, has_review
+from lanplay.tui.draw.lines import Lines, Size, centre, line, stack, tall, text_of, wrap
+from lanplay.tui.evening import PREPARING
 from lanplay.tui.pages.dialogs import Menu, Reader, Scroll
 from lanplay.tui.pages.page import Choice, Key, Reading
 from lanplay.tui.pages.seated import Seated
-from lanplay.tui.sitting import Sitting
+from lanplay.tui.remote import RemoteVisit
 
 
 class Tab(Enum):
@@ -38,22 +35,34 @@ class Then(Enum):
 
 
 @dataclass(frozen=True)
-class Rematch:
-    rules: type[Game]
+class PlayAgain:
+    game: str
 
 
-class EndPage(Seated[Then | Rematch | Invitation]):
-    def __init__(self, sitting: Sitting, hindsight: Hindsight, games: list[type[Game]]) -> None:
-        super().__init__(sitting)
-        self.hindsight = hindsight
-        self.others = [game for game in games if game.name != sitting.rules.name]
+class EndPage(Seated[Then | PlayAgain]):
+    def __init__(self, table: RemoteVisit, games: list[type[Game]]) -> None:
+        super().__init__(table)
+        self.other_games = [(title_of(g), g.name) for g in games if g.name != self.now.game.name]
+        self.pane = BoardPane(self.names(), self.now.you, self.now.game.art)
         self.tab = Tab.RESULT
         self.scroll = Scroll()
+        self._prepared: float | None = None
+        """How far the slow work behind the review is, while it is being done."""
 
-    @property
-    def view(self) -> TableView:
-        assert isinstance(self.sitting.view, TableView)
-        return self.sitting.view
+    async def review_unseen(self) -> None:
+        """A fault in the review is shown only to a player who asks for it."""
+
+        def report(share: float) -> None:
+            self._prepared = share
+            self.stage.front.redraw()
+
+        with suppress(Problem):
+            await self.table.act_unseen({"do": "review"}, report)
+        self._prepared = None
+
+    def refresh(self) -> None:
+        if self.now.board is not None:
+            self.pane.show(self.now.board)
 
     def progress(self) -> str:
         return _("game over")
@@ -66,15 +75,15 @@ class EndPage(Seated[Then | Rematch | Invitation]):
         return [bar, *tall(self.scroll.window(self._tab(room), room), room.height), *talk]
 
     def status(self, width: int) -> Lines:
-        rematch = self.view.rematch
+        rematch = self.now.rematch
         if rematch is not None:
             words = _("{player} has opened a rematch. Join it!", player=rematch.player)
             return [line("▸ " + words, "accent strong")]
-        if self.sitting.last_word is None:
+        if not self.now.is_finished:
             return [line(_("Signing the result"))]
-        if self.sitting.failure is not None:
-            return wrap(str(self.sitting.failure), width, "bad")
-        return [self._record(width)]
+        if self.now.failure is not None:
+            return wrap(str(self.now.failure), width, "bad")
+        return [result.record_line(_near_home(self.now.record), width) if self.now.record else []]
 
     def bindings(self) -> list[Key]:
         keys = [
@@ -84,132 +93,117 @@ class EndPage(Seated[Then | Rematch | Invitation]):
             *(Key(f"tab:{tab.name}", partial(self._open, tab)) for tab in self._tabs()),
             *self.scroll.bindings(),
         ]
-        if self.sitting.session.record is not None:
+        if self.now.record is not None:
             keys.append(Key("p", partial(self.finish, Then.REPLAY), _("replay"), minor=True))
             keys.append(Key("f", self._proof, _("record"), minor=True))
         done = partial(self.finish, Then.DONE)
         return [*keys, *self.talk_keys(minor=True), Key("q", done, _("leave")), Key("escape", done)]
 
     def reading(self) -> Reading:
-        if self.sitting.last_word is None:
+        if not self.now.is_finished:
             return Reading(awaits=False)
         lines = [text_of(row).strip() for row in self._standing(Size(200, 0))]
         lines.append(self._record_sentence())
         choices = self.choices("r", "o", "p")
-        if has_review(self.view.rules):
+        if self.now.game.has_review:
             choices.append(Choice(_("Review"), self._read_review))
         return Reading([text for text in lines if text], choices + self.choices("q"))
 
     def summary(self) -> list[str]:
-        board = self.view.board
-        return list(self._pane(board).board.summary) if board else []
-
-    def _pane(self, view: View[Any]) -> BoardPane:
-        return still_pane(view, self.view.events)
+        return list(self.pane.board.summary)
 
     def _tabs(self) -> dict[Tab, str]:
         names = {Tab.RESULT: _("Result"), Tab.BOARD: _("Board")}
-        if self.hindsight.review is not None:
-            names |= {Tab.RACE: _("Race"), Tab.REVIEW: _("Review")}
+        if self.now.review is not None:
+            if self.now.review.race:
+                names[Tab.RACE] = _("Race")
+            names[Tab.REVIEW] = _("Review")
         return names
 
     def _tab(self, size: Size) -> Lines:
-        review, board = self.hindsight.review, self.view.board
-        if self.tab is Tab.BOARD and board is not None:
-            laid_open = self.hindsight.last_board or board
-            return self._pane(laid_open).whole(size.width)
+        review = self.now.review
+        if self.tab is Tab.BOARD:
+            return self.pane.whole(size.width)
         if self.tab is Tab.RACE and review is not None:
-            return self._race(review, size)
+            return result.race(review, self.names(), size)
         if self.tab is Tab.REVIEW and review is not None:
-            page = result.review_page(review, self.names(), self.view.you, size.width)
-            return tall([], size.height >= 12) + page
+            page = result.review_page(review, self.names(), self.now.you, size.width)
+            return [[], *page] if size.height >= 12 else page
         rows = self._standing(size)
-        if board is not None and self.view.outcome is not None and size.height >= 12:
-            rows += self._pane(board).finale(size.width)
+        if self.now.outcome is not None and size.height >= 12:
+            rows += self.pane.finale(size.width)
         if review is not None and size.height >= 12:
             remarks = wrap(" ".join(map(str, review.remarks)), size.width, "tip")
             rows += [centre(row, size.width) for row in remarks]
         room = size.height - len(rows) - 1
         if review is not None and room >= 8 + len(review.race) // 3:
-            return [*rows, [], *self._race(review, Size(size.width, min(room, 30)))]
-        if review is None and self.hindsight.progress.share is not None and room >= 2:
-            rows += [[], line(self.hindsight.progress.sentence, "faint")]
-            rows.append(progress_bar(self.hindsight.progress.share, min(size.width, 40)))
+            return [*rows, [], *result.race(review, self.names(), Size(size.width, min(room, 30)))]
+        if review is None and self._prepared is not None and room >= 2:
+            rows += [[], line(_(PREPARING), "faint")]
+            rows.append(progress_bar(self._prepared, min(size.width, 40)))
         return rows
 
     def _standing(self, size: Size) -> Lines:
-        view, word = self.view, self.sitting.last_word
-        if view.cheat is not None or view.outcome is None:
-            return result.cheat(view.cheat, size.width) if view.cheat else []
-        verdict = result.verdict(view.outcome, view.you)
+        now, board = self.now, self.pane.board
+        if now.outcome is None:
+            return result.cheat(now.cheat, size.width) if now.cheat else []
+        verdict = result.verdict(now.outcome, now.you)
         head = result.trophy(verdict, size.width) if size.height >= 12 else []
-        assert view.board is not None
-        board = self._pane(view.board).board
         fates = dict(board.fates)
-        fates |= {p.name: _("has left") for p in view.players if p.presence is Presence.LEFT}
-        wins = self.evening.wins
-        ranking = result.ranking(view.outcome, board.scores, self.names(), fates, wins, size)
-        gone = [p.name for p in view.players if p.presence in (Presence.LEFT, Presence.OUT)]
-        seeds = result.seed_warnings(word, gone, size.width) if isinstance(word, news.Ended) else []
+        fates |= {p.name: _("has left") for p in now.players if p.presence is Presence.LEFT}
+        ranking = result.ranking(now.outcome, board.scores, self.names(), fates, now.wins, size)
+        gone = [p.name for p in now.players if p.presence in (Presence.LEFT, Presence.OUT)]
+        seeds = result.seed_warnings(now.ending, gone, size.width) if now.ending else []
         return stack([head or [line(verdict, "accent strong")], ranking, seeds], 0)
 
-    def _race(self, review: Review, size: Size) -> Lines:
-        race = {str(seat): series for seat, series in review.race.items()}
-        drawn = plot(race, self.names(), Size(size.width, size.height - 1))
-        return [line(str(review.race_title), "faint"), *drawn]
-
     def _talk_rows(self, size: Size) -> Lines:
-        entries = self.sitting.heard()
+        entries = self.now.feed
         last_event = max((n for n, entry in enumerate(entries) if entry.event), default=-1)
         room = Size(size.width, min(size.height // 7, 4))
         return feed(entries[last_event + 1 :], self.names(), room)
 
     def _record_sentence(self) -> str:
-        path = self.sitting.session.record
+        path = self.now.record
         return _("The record is in {path}", path=path) if path else ""
 
-    def _record(self, width: int) -> Line:
-        path = self.sitting.session.record
-        return result.record_line(_near_home(path), width) if path else []
-
     def _rematch_keys(self) -> list[Key]:
-        view = self.view
-        if view.rematch is not None:
-            join = partial(self.finish, view.rematch)
-            return [Key("r", join, _("join the rematch") if view.you else _("sit down"))]
-        if view.you is None:
+        now = self.now
+        if "rematch" not in now.can:
             return []
-        label = _("again") if self.sitting.alone else _("rematch")
-        if view.cheat is not None:
-            label = _("rematch without the cheat")
-        keys = [Key("r", partial(self.finish, Rematch(view.rules)), label)]
-        if len(self.others) == 1:
-            other = partial(self.finish, Rematch(self.others[0]))
-            keys.append(Key("o", other, _("play {game}", game=title_of(self.others[0]))))
-        elif self.others:
+        again = partial(self.finish, PlayAgain(now.game.name))
+        if now.rematch is not None:
+            return [Key("r", again, _("join the rematch") if now.you else _("sit down"))]
+        label = _("again") if now.alone else _("rematch")
+        keys = [Key("r", again, _("rematch without the cheat") if now.cheat else label)]
+        if len(self.other_games) == 1:
+            [(title, game)] = self.other_games
+            keys.append(
+                Key("o", partial(self.finish, PlayAgain(game)), _("play {game}", game=title))
+            )
+        elif self.other_games:
             keys.append(Key("o", self._other_game, _("another game")))
         return keys
 
     async def _other_game(self) -> None:
-        games = [(title_of(game), game) for game in self.others]
-        if (rules := await self.stage.ask(Menu(_("Which game?"), games))) is not None:
-            self.finish(self.view.rematch or Rematch(rules))
+        if game := await self.stage.ask(Menu(_("Which game?"), self.other_games)):
+            self.finish(PlayAgain(game))
 
     async def _proof(self) -> None:
-        word = self.sitting.last_word
         paragraphs = [
             self._record_sentence(),
             _("Anyone can check it, on any computer, with lanplay verify and that file."),
         ]
-        if isinstance(word, news.Ended):
+        if (ending := self.now.ending) is not None:
             paragraphs.append(
-                _("Every player's record has the digest {digest}", digest=word.digest)
+                _("Every player's record has the digest {digest}", digest=ending.digest)
             )
         await self.stage.ask(Reader(_("The record"), paragraphs))
 
     async def _read_review(self) -> None:
-        review = await self.hindsight.reviewed()
-        await self.stage.ask(Reader(_("Review"), result.review_sentences(review)))
+        await self.table.act({"do": "review"}, _("Checking the record"))
+        if self.now.review is None:
+            raise Problem("This game has no review.")
+        await self.stage.ask(Reader(_("Review"), result.review_sentences(self.now.review)))
 
     def _turn(self, step: int) -> None:
         order = list(self._tabs())
@@ -219,8 +213,8 @@ class EndPage(Seated[Then | Rematch | Invitation]):
         self.tab, self.scroll = tab, Scroll()
 
 
-def _near_home(path: Path) -> str:
+def _near_home(path: str) -> str:
     try:
-        return str("~" / path.relative_to(Path.home()))
+        return str("~" / Path(path).relative_to(Path.home()))
     except (ValueError, RuntimeError):
-        return str(path)
+        return path

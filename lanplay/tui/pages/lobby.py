@@ -8,15 +8,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lanplay.text import _
-from lanplay.tui.draw.lines import Line, Lines, Size, apart, line
+from lanplay.tui.draw.lines import Line, Lines, Size, apart, line, listed
 from lanplay.tui.draw.lobby import Row, Section, lobby, welcome
 from lanplay.tui.evening import Evening
 from lanplay.tui.pages.dialogs import Reader
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
 
 if TYPE_CHECKING:
-    from lanplay.net.discovery.finder import Found
-    from lanplay.tui.plans import Resume
+    from lanplay.app.lobby import LobbySnapshot, LobbyTable
 
 
 class Wish(Enum):
@@ -39,14 +38,22 @@ class WelcomePage(Page[None]):
         return welcome(size.width) if size.width >= 50 else []
 
 
-class LobbyPage(Page["Wish | Found | Resume"]):
+class LobbyPage(Page[Wish | str]):
+    """It finishes with a wish, or with the id of a table."""
+
     def __init__(self, evening: Evening) -> None:
         self.evening = evening
-        self.tables: Sequence[tuple[Row, Found]] = ()
+        self.tables: Sequence[tuple[Row, str]] = ()
         self.trouble = ""
-        self.unfinished: Sequence[tuple[Row, Resume]] = ()
+        self.unfinished: Sequence[tuple[Row, str]] = ()
         self._cursor = ""
         """Empty until the player moves it: until then it rests on the first row."""
+
+    def show(self, now: LobbySnapshot) -> None:
+        self.tables = [_row(offer, listed(offer.players, 22)) for offer in now.tables]
+        self.unfinished = [_row(offer, _company(offer)) for offer in now.unfinished]
+        self.trouble = now.trouble
+        self.evening.stage.changed_soon()
 
     def heading(self, width: int) -> Line:
         you = line(_("you are {player}", player=self.evening.name), "faint", Wish.SETTINGS.value)
@@ -81,7 +88,7 @@ class LobbyPage(Page["Wish | Found | Resume"]):
     def reading(self) -> Reading:
         """What can always be done comes first, so that its numbers stay as tables come and go."""
         choices = []
-        rows: list[tuple[Row, Wish | Found | Resume]] = [*_wishes(), *self.unfinished, *self.tables]
+        rows: list[tuple[Row, Wish | str]] = [*_wishes(), *self.unfinished, *self.tables]
         for row, target in rows:
             words = ", ".join(filter(None, (row.name, row.game, row.players, row.progress)))
             label = f"{row.verb}: {words}" if row.verb else words
@@ -93,10 +100,10 @@ class LobbyPage(Page["Wish | Found | Resume"]):
     def _key(self, wish: Wish, label: str, *, minor: bool = False) -> Key:
         return Key(wish.value, partial(self.finish, wish), label, minor=minor)
 
-    def _rows(self) -> list[tuple[Row, Wish | Found | Resume]]:
+    def _rows(self) -> list[tuple[Row, Wish | str]]:
         return [*self.tables, *self.unfinished, *_wishes()]
 
-    def _pointed(self) -> tuple[Row, Wish | Found | Resume]:
+    def _pointed(self) -> tuple[Row, Wish | str]:
         rows = self._rows()
         return next((pair for pair in rows if pair[0].id == self._cursor), rows[0])
 
@@ -120,6 +127,14 @@ class LobbyPage(Page["Wish | Found | Resume"]):
             ),
         ]
         await self.evening.stage.ask(Reader(_("How it works"), paragraphs))
+
+
+def _row(offer: LobbyTable, players: str) -> tuple[Row, str]:
+    return Row(offer.id, offer.table, offer.game, players, offer.progress, offer.verb), offer.id
+
+
+def _company(offer: LobbyTable) -> str:
+    return _("with {players}", players=listed(offer.players, 24)) if offer.players else _("alone")
 
 
 def _wishes() -> list[tuple[Row, Wish]]:

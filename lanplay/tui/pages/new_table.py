@@ -4,29 +4,18 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from lanplay.app import plans
+from lanplay.app.snapshot import about
 from lanplay.engine import Game
-from lanplay.engine.setup import bots_of, check_seats, most_seats, settle_options, title_of
+from lanplay.engine.setup import check_seats, most_seats, settle_options, title_of
 from lanplay.node import make_setup
 from lanplay.text import _
 from lanplay.text.names import table_name
-from lanplay.tui import plans
 from lanplay.tui.draw.lines import Lines, Size, wrap
 from lanplay.tui.pages.form import Field, Form
 from lanplay.tui.screen_stack import ScreenStack
 
 TURN_SECONDS = (15, 30, 60, 120)
-
-
-def bot_kinds(rules: type[Game]) -> list[tuple[str, str]]:
-    """Each kind in words, and its name."""
-    known = {
-        "plain": _("plain: follows one simple rule"),
-        "best": _("best: hard to beat"),
-        "random": _("random: has no idea"),
-    }
-    bots = bots_of(rules)
-    kinds = [*(kind for kind in known if kind in bots), *(k for k in bots if k not in known)]
-    return [(known.get(kind, kind), kind) for kind in kinds]
 
 
 class NewTable(Form):
@@ -84,7 +73,7 @@ class NewTable(Form):
         self.bots = max(least, min(self.bots, most))
         fields.append(self.number(_("Bots"), self.bots, range(least, most + 1), self._put("bots")))
         if self.bots:
-            kinds = bot_kinds(self.rules)
+            kinds = about(self.rules).bots
             fields.append(self.pick(_("Kind of bot"), kinds, self.bot, self._put("bot")))
         for option in self.rules.options:
             span = range(option.least, option.most + 1)

@@ -17,6 +17,9 @@ class Preferences(Form):
     def __init__(self, evening: Evening) -> None:
         super().__init__(evening.stage)
         self.evening = evening
+        from lanplay.games.catalogue import installed_games  # not before the first screen
+
+        self._games = tuple(game.name for game in installed_games())
 
     def caption(self) -> str:
         return _("Settings")
@@ -43,8 +46,11 @@ class Preferences(Form):
             self.switch(_("Bell on your move"), now.bell, put("bell")),
             self.switch(_("Mouse"), now.mouse, put("mouse"), mouse),
             self.switch(_("ASCII only"), now.ascii, put("ascii"), drawing),
-            self.switch(_("Tips"), not self.evening.knows_our_games, self.evening.guide, tips),
+            self.switch(_("Tips"), not set(self._games) <= set(now.guided), self._guide, tips),
         ]
+
+    def _guide(self, wanted: bool) -> None:
+        self.evening.prefer(guided=() if wanted else self._games)
 
     def _put(self, setting: str, value: Any) -> None:
         self.evening.prefer(**{setting: value})

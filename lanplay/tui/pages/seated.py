@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from lanplay.engine import Game
-from lanplay.engine.board import TAUNTS
-from lanplay.engine.setup import title_of
-from lanplay.node.commands import Say
+from lanplay.app.snapshot import Snapshot
 from lanplay.text import _
 from lanplay.text.names import talk_line
 from lanplay.tui.draw.feed import feed
@@ -15,25 +12,19 @@ from lanplay.tui.draw.frame import heading
 from lanplay.tui.draw.lines import Line, Lines, Size, line, width_of
 from lanplay.tui.pages.dialogs import Menu, Prompt, Reader
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
-from lanplay.tui.sitting import Sitting
+from lanplay.tui.remote import RemoteVisit
 
 T = TypeVar("T")
 
 TAUNT_KEYS = "zxcv"
 
 
-def rules_page(rules: type[Game]) -> Reader:
-    paragraphs = [rules.rules] if isinstance(rules.rules, str) else list(rules.rules)
-    told = [_(text) for text in paragraphs or filter(None, [rules.summary])]
-    return Reader(title_of(rules), told or [_("This game came without a page of rules.")])
-
-
 class TalkPrompt(Prompt[str]):
     inline = True
 
     def __init__(self, taunts: Sequence[str]) -> None:
-        super().__init__(_("What do you say?"), self._line)
-        self.taunts = {_(taunt): taunt for taunt in taunts}
+        super().__init__(_("What do you say?"), talk_line)
+        self.taunts = taunts
         self._shown = -1
 
     def body(self, size: Size) -> Lines:
@@ -50,19 +41,20 @@ class TalkPrompt(Prompt[str]):
 
     def _offer(self, step: int) -> None:
         self._shown = (self._shown + step) % len(self.taunts)
-        self.suggest(list(self.taunts)[self._shown])
-
-    def _line(self, typed: str) -> str:
-        return self.taunts.get(typed) or talk_line(typed)
+        self.suggest(self.taunts[self._shown])
 
 
 class Seated(Page[T]):
-    taunts: Sequence[str] = TAUNTS
+    """A page that shows the snapshots of a table."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
-        self.evening = sitting.evening
-        self.stage = sitting.evening.stage
+    def __init__(self, table: RemoteVisit) -> None:
+        self.table = table
+        self.evening = table.evening
+        self.stage = table.evening.stage
+
+    @property
+    def now(self) -> Snapshot:
+        return self.table.now
 
     def progress(self) -> str:
         return ""
@@ -71,42 +63,51 @@ class Seated(Page[T]):
         return []
 
     def heading(self, width: int) -> Line:
-        view = self.sitting.view
-        if view is None:
+        now, notes = self.now, self.notes()
+        if now.stage == "knocking":
             return super().heading(width)
-        table = "" if self.sitting.alone else view.setup.table
-        notes = self.notes() + [_("watching")] * (view.you is None)
-        notes += [_("{count} watching", count=view.watchers)] * bool(view.watchers and view.you)
-        notes += [_("hints allowed")] * (view.setup.hints and not self.sitting.alone)
-        corner = line(" · ".join(notes), "faint")
-        return heading(title_of(view.rules), table, self.progress(), corner, width)
+        if now.you is None:
+            notes.append(_("watching"))
+        elif now.watchers:
+            notes.append(_("{count} watching", count=now.watchers))
+        if now.allows_hints and not now.alone:
+            notes.append(_("hints allowed"))
+        corner, table = line(" · ".join(notes), "faint"), "" if now.alone else now.table
+        return heading(now.game.title, table, self.progress(), corner, width)
 
     def title(self) -> str:
-        return f"{title_of(self.sitting.rules)} · lanplay"
+        return f"{self.now.game.title} · lanplay"
 
     def feed(self, size: Size) -> Lines:
-        return feed(self.sitting.heard(), self.names(), size)
+        return feed([each for each in self.now.feed if not each.is_evident], self.names(), size)
 
     def names(self) -> list[str]:
-        return [player.name for player in self.sitting.view.players] if self.sitting.view else []
+        return [player.name for player in self.now.players]
+
+    def others(self) -> list[str]:
+        return [p.name for p in self.now.players if not p.bot and p.name != self.now.you]
+
+    def keys_for(self, do: str, name: str, label: str, *, minor: bool = False) -> list[Key]:
+        """The key for an action, if the player can take that action now."""
+        if do not in self.now.can:
+            return []
+        return [Key(name, partial(self.table.act, {"do": do}), label, minor=minor)]
 
     def talk_keys(self, *, minor: bool = False) -> list[Key]:
-        view = self.sitting.view
-        if view is None or self.sitting.alone:
-            return []
-        mute = [Key("m", self._mute, _("mute"), minor=True)] * bool(self._others())
-        if view.you is None:
-            return mute
-        say = [partial(self.sitting.session.command, Say(taunt)) for taunt in self.taunts]
-        return [
-            Key("t", self._talk, _("talk"), minor=minor),
-            Key(TAUNT_KEYS[0], say[0], _("taunt"), TAUNT_KEYS, minor=True),
-            *(Key(key, action) for key, action in zip(TAUNT_KEYS[1:], say[1:], strict=True)),
-            *mute,
-        ]
+        keys = []
+        if "say" in self.now.can:
+            keys.append(Key("t", self._talk, _("talk"), minor=minor))
+            cap = TAUNT_KEYS[: len(self.now.taunts)]
+            for key, taunt in zip(cap, self.now.taunts, strict=False):
+                label = _("taunt") if key == cap[0] else ""
+                keys.append(Key(key, partial(self._say, taunt), label, cap, minor=True))
+        if "mute" in self.now.can:
+            keys.append(Key("m", self._mute, _("mute"), minor=True))
+        return keys
 
     def rules_key(self) -> Key:
-        return Key("?", lambda: self.stage.ask(rules_page(self.sitting.rules)), _("rules"))
+        game = self.now.game
+        return Key("?", lambda: self.stage.ask(Reader(game.title, game.rules)), _("rules"))
 
     def choices(self, *names: str) -> list[Choice]:
         """These keys as numbered choices, where they work."""
@@ -115,19 +116,18 @@ class Seated(Page[T]):
     def reading(self) -> Reading:
         return Reading(awaits=False)
 
-    def _others(self) -> list[str]:
-        view = self.sitting.view
-        return [p.name for p in view.players if not p.bot and p.name != view.you] if view else []
+    async def _say(self, text: str) -> None:
+        await self.table.act({"do": "say", "text": text})
 
     async def _talk(self) -> None:
-        if text := await self.stage.ask(TalkPrompt(self.taunts)):
-            self.sitting.session.command(Say(text))
+        if text := await self.stage.ask(TalkPrompt(self.now.taunts)):
+            await self._say(text)
 
     async def _mute(self) -> None:
-        muted = self.evening.muted
+        muted = self.now.muted
         items = [
             (_("Hear {player} again", player=n) if n in muted else _("Mute {player}", player=n), n)
-            for n in self._others()
+            for n in self.others()
         ]
         if name := await self.stage.ask(Menu(_("Whose talk?"), items)):
-            muted ^= {name}
+            await self.table.act({"do": "mute", "player": name})

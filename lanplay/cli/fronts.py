@@ -1,28 +1,41 @@
-"""Handing a command over to the screens."""
+"""Handing a command over to a front end: JSON lines, or the screens."""
+
+from __future__ import annotations
 
 import argparse
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from lanplay.app.plans import Plan, Search
 from lanplay.cli import flags, output
 from lanplay.cli.usage import Usage
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings, save_settings
 from lanplay.text import Problem
-from lanplay.tui import plans, run
+
+if TYPE_CHECKING:
+    from lanplay.log.playback import Playback
 
 
-def require_screen(args: argparse.Namespace) -> None:
+def play(plan: Plan | Search, args: argparse.Namespace) -> int:
+    if not args.json:
+        return show(plan, args)
+    from lanplay.cli.jsonl import piped
+
+    return piped.play(plan, args)
+
+
+def show(plan: Plan | Search | Playback | None, args: argparse.Namespace) -> int:
+    """Without a plan, the screens begin in the lobby."""
+    name = flags.given_name(args) if "name" in args else None
     if not (args.plain or output.has_terminal()):
         raise Usage("This needs a terminal: add --json for a program, or --plain for plain lines.")
-
-
-def show(plan: plans.Plan, args: argparse.Namespace) -> int:
-    name = flags.given_name(args) if "name" in args else None
-    require_screen(args)
     _remember_first_choices(name, args.lang)
     interface = getattr(args, "interface", None)
-    return run(plan, home=Home.find(), name=name, interface=interface, plain=args.plain)
+    from lanplay.tui.launch import launch
+
+    return launch(plan, home=Home.find(), name=name, interface=interface, plain=args.plain)
 
 
 def _remember_first_choices(name: str | None, language: str | None) -> None:

@@ -1,0 +1,138 @@
+"""The screen's end of a table or a replay, which itself runs on the worker's thread."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from lanplay.app.plans import Plan
+from lanplay.app.snapshot import Action, Snapshot
+from lanplay.engine.coach import Progress
+from lanplay.text import Problem, _
+from lanplay.tui.evening import Evening
+
+if TYPE_CHECKING:
+    from lanplay.app.app import App
+    from lanplay.app.replay import ReplayedGame, ReplaySnapshot
+    from lanplay.app.visit import Visit
+
+SNAPSHOT_S = 0.02
+"""The least time between two snapshots that nobody asked for. Bots can move much faster."""
+
+
+class RemoteVisit:
+    now: Snapshot
+    """The latest snapshot. When `act` returns, it shows what the action did."""
+
+    def __init__(self, evening: Evening) -> None:
+        self.evening = evening
+        self._show = evening.worker.relay(self._take)
+        self._announced = 0
+        # Only the worker's thread touches these.
+        self._visit: Visit | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._sent_s = 0.0
+
+    async def sit(self, plan: Plan) -> None:
+        person = self.evening.person()
+
+        async def sit(app: App, progress: Progress) -> None:
+            self.follow(await app.sit(plan, person, progress))
+
+        await self.evening.ask_app(sit)
+
+    def follow(self, visit: Visit) -> None:
+        self._visit = visit
+        visit.subscribe(self._send_soon)
+        self._send()
+
+    async def act(self, action: Action, meanwhile: str = "") -> None:
+        """Raises `Problem` if the app refuses, and `Cancelled` if the player stops waiting."""
+        await self.evening.ask_app(lambda _app, progress: self._act(action, progress), meanwhile)
+
+    async def act_unseen(self, action: Action, progress: Progress) -> None:
+        """Like `act`, but the keys go on working."""
+        worker = self.evening.worker
+        await worker.run(lambda _app: self._act(action, worker.relay(progress)))
+
+    async def finished(self) -> Problem | None:
+        """Wait for the node's last word. Returns what went wrong, if anything did."""
+
+        async def finished(_app: App, _progress: Progress) -> Problem | None:
+            assert self._visit is not None
+            await self._visit.session.over.wait()
+            self._send()
+            return self._visit.failure
+
+        return await self.evening.ask_app(finished, _("Signing the result"))
+
+    def replay(self, _app: App) -> Awaitable[ReplayedGame]:
+        assert self._visit is not None
+        return self._visit.replay()
+
+    async def close(self) -> None:
+        async def close(_app: App) -> None:
+            if self._timer is not None:
+                self._timer.cancel()
+            if self._visit is not None:
+                await self._visit.close()
+
+        await asyncio.shield(self.evening.worker.run(close))
+
+    async def _act(self, action: Action, progress: Progress) -> None:
+        assert self._visit is not None
+        try:
+            await self._visit.act(action, progress)
+        finally:
+            self._send()
+
+    def _send_soon(self, _news: object) -> None:
+        if self._timer is None and self._sent_s:
+            self._timer = asyncio.get_running_loop().call_later(
+                self._sent_s + SNAPSHOT_S - time.monotonic(), self._send
+            )
+
+    def _send(self) -> None:
+        assert self._visit is not None
+        if self._timer is not None:
+            self._timer.cancel()
+        self._show(self._visit.snapshot())
+        self._timer, self._sent_s = None, time.monotonic()
+
+    def _take(self, snapshot: Snapshot) -> None:
+        self.now, stage = snapshot, self.evening.stage
+        for entry in snapshot.feed:
+            if entry.number > self._announced:
+                self._announced = entry.number
+                said = _("{player} says: {text}", player=entry.speaker, text=entry.text)
+                stage.front.announce(said if entry.speaker else entry.text)
+        stage.changed_soon()
+
+
+class RemoteReplay:
+    def __init__(self, evening: Evening, replay: ReplayedGame, now: ReplaySnapshot) -> None:
+        self.evening, self.now, self._replay = evening, now, replay
+
+    @classmethod
+    async def open(
+        cls, evening: Evening, find: Callable[[App], Awaitable[ReplayedGame]]
+    ) -> RemoteReplay:
+        async def open_it(app: App, _progress: Progress) -> RemoteReplay:
+            replay = await find(app)
+            await replay.act({"do": "go", "step": 0})
+            return cls(evening, replay, replay.snapshot())
+
+        return await evening.ask_app(open_it, _("Checking the record"))
+
+    async def act(self, action: Action, meanwhile: str = "") -> None:
+        self.now = await self.evening.ask_app(lambda _app, to: self._act(action, to), meanwhile)
+
+    async def act_unseen(self, action: Action, progress: Progress) -> None:
+        worker = self.evening.worker
+        self.now = await worker.run(lambda _app: self._act(action, worker.relay(progress)))
+
+    async def _act(self, action: Action, progress: Progress) -> ReplaySnapshot:
+        await self._replay.act(action, progress)
+        return self._replay.snapshot()
