@@ -20,17 +20,17 @@ _catalogue = gettext.NullTranslations()
 def use_language(language: str) -> None:
     """Show every sentence from now on in one of `LANGUAGES`."""
     global _catalogue
-    _catalogue = _catalogue_of(language)
+    _catalogue = _load(CATALOGUES, language)
 
 
 @cache
-def _catalogue_of(language: str) -> gettext.NullTranslations:
-    return gettext.translation("lanplay", CATALOGUES, [language], fallback=True)
+def _load(folder: Path, language: str) -> gettext.NullTranslations:
+    return gettext.translation("lanplay", folder, [language], fallback=True)
 
 
 def translations(template: str) -> list[str]:
     """A word as it reads in each of `LANGUAGES`. One that no catalogue has stays as it is."""
-    return [_catalogue_of(language).gettext(template) for language in LANGUAGES if template]
+    return [_load(CATALOGUES, language).gettext(template) for language in LANGUAGES if template]
 
 
 def _(template: str, /, **fields: object) -> str:
