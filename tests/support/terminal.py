@@ -24,6 +24,7 @@ fcntl = pytest.importorskip("fcntl", reason="this system has no pseudo-terminals
 termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
 
 ROOT = Path(__file__).parents[2]
+LANPLAY = (sys.executable, "-m", "lanplay")
 LOOPBACK = ("--interface", "127.0.0.1")
 TIMEOUT_S = 60
 """Only ever reached by a failing test, so it allows for a very busy machine."""
@@ -57,7 +58,7 @@ def make_home(path, name="kiwi", *, pace="instant", tips=False, more=""):
 
 
 class Terminal:
-    def __init__(self, *words, home, size=(80, 24), env=None, encoding="utf-8"):
+    def __init__(self, *words, home, size=(80, 24), env=None, encoding="utf-8", program=LANPLAY):
         self.home = home
         self.screen = pyte.Screen(*size)
         self.raw = b""
@@ -71,7 +72,7 @@ class Terminal:
         self.modes_before = termios.tcgetattr(self._slave)
         settings = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "LANPLAY_HOME": str(home)}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "lanplay", *map(str, words)],
+            [*program, *map(str, words)],
             env=os.environ | settings | (env or {}),
             cwd=ROOT,
             preexec_fn=lambda: os.login_tty(self._slave),
