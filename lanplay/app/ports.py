@@ -1,4 +1,4 @@
-"""What the app needs from the world. `local/` provides it on a computer, `memory.py` in tests.
+"""What the app needs from the world. `local/` provides it on a computer.
 
 Whatever fails in a way that a player can put right raises `Problem`.
 """

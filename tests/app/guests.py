@@ -7,13 +7,13 @@ from typing import ClassVar
 
 from lanplay import Game, Outcome
 from lanplay.app.app import App
-from lanplay.app.memory import MemoryNetwork, MemoryStorage, run_at_once
 from lanplay.app.plans import Host, Person, Search
 from lanplay.app.ports import Ports
 from lanplay.app.snapshot import as_json
 from lanplay.engine.coach import Hint
 from lanplay.node import make_setup
 from lanplay.text import Message
+from tests.support.memory import MemoryNetwork, MemoryStorage, run_at_once
 
 
 class HighCard(Game):

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from lanplay.app.app import NoSeat
-from lanplay.app.memory import MemoryStorage
 from lanplay.app.plans import Resume, Search, Solo
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
 from lanplay.node import make_setup
 from lanplay.text import Problem
 from tests.app.guests import HighCard, names, texts
+from tests.support.memory import MemoryStorage
 
 
 def pressable(seen):

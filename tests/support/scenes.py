@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lanplay.app.company import Company
-from lanplay.app.memory import MemoryNetwork, MemoryStorage, run_at_once
 from lanplay.app.ports import Ports
 from lanplay.app.visit import Visit
 from lanplay.engine.seeded import PlainDealer
@@ -18,6 +17,7 @@ from lanplay.tui.draw.lines import Size, text_of
 from lanplay.tui.evening import Evening
 from lanplay.tui.remote import RemoteVisit
 from lanplay.tui.screen_stack import ScreenStack
+from tests.support.memory import MemoryNetwork, MemoryStorage, run_at_once
 
 LONG_NAMES = (
     "Bartholomew Featherw",

@@ -119,7 +119,8 @@ async def _look_back(table: RemoteVisit) -> bool:
             then = await stage.show(page)
             try:
                 if isinstance(then, PlayAgain):
-                    await table.act({"do": "rematch", "game": then.game}, _("Signing the result"))
+                    await table.finished()
+                    await table.act({"do": "rematch", "game": then.game})
                     return True
                 if then is Then.DONE:
                     await table.finished()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from lanplay.app.snapshot import Snapshot
 from lanplay.text import _
 from lanplay.tui.draw.lines import Lines, Size, line, rule, stack, text_of, wrap
 from lanplay.tui.draw.room import chairs, directions, remarks, room_status, terms
@@ -12,6 +13,11 @@ from lanplay.tui.pages.seated import Seated
 
 class RoomPage(Seated[bool]):
     """It finishes with False if the player leaves, and with True when the waiting is over."""
+
+    @property
+    def now(self) -> Snapshot:
+        """Of whichever room: the app moves the player over if two rematches were opened."""
+        return self.table.now
 
     @property
     def is_shown(self) -> bool:

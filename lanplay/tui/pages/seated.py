@@ -51,10 +51,14 @@ class Seated(Page[T]):
         self.table = table
         self.evening = table.evening
         self.stage = table.evening.stage
+        self._now = table.now
 
     @property
     def now(self) -> Snapshot:
-        return self.table.now
+        """The page stays in sight until the next is up, so it never shows a rematch's room."""
+        if self.table.now.room == self._now.room:
+            self._now = self.table.now
+        return self._now
 
     def progress(self) -> str:
         return ""

@@ -1,4 +1,4 @@
-"""The ports with no world behind them: storage in dictionaries, and links within one process."""
+"""The app's ports with no world behind them: storage in dicts, and links within one process."""
 
 from __future__ import annotations
 
