@@ -10,8 +10,12 @@ if TYPE_CHECKING:
     from lanplay.author.check import check
     from lanplay.author.replay import Replay, Scene, replay
     from lanplay.author.report import Fault, Report
+    from lanplay.engine.board import Art, Board, Item, Pick, Presenter, Submit, Toggle, Zone
     from lanplay.engine.cards import Card, Deck, Face, Seat
+    from lanplay.engine.coach import Highlight, Hint, Review
+    from lanplay.engine.draft import Draft
     from lanplay.engine.game import Bot, Event, Game, Move, Option, Outcome
+    from lanplay.engine.live_board import present
     from lanplay.engine.moves import IllegalMove
     from lanplay.engine.seeded import Played, Script, play
     from lanplay.engine.simulate import Tally, simulate
@@ -20,30 +24,43 @@ if TYPE_CHECKING:
     from lanplay.text import Problem
 
 __all__ = [
+    "Art",
+    "Board",
     "Bot",
     "Card",
     "Deck",
+    "Draft",
     "Event",
     "Face",
     "Fault",
     "Game",
+    "Highlight",
+    "Hint",
     "IllegalMove",
+    "Item",
     "Left",
     "Move",
     "Option",
     "Outcome",
+    "Pick",
     "Played",
+    "Presenter",
     "Problem",
     "Replay",
     "Report",
+    "Review",
     "Scene",
     "Script",
     "Seat",
+    "Submit",
     "Table",
     "Tally",
+    "Toggle",
     "View",
+    "Zone",
     "check",
     "play",
+    "present",
     "replay",
     "simulate",
 ]
@@ -52,8 +69,12 @@ _HOMES = {
     "author.check": ("check",),
     "author.replay": ("Replay", "Scene", "replay"),
     "author.report": ("Fault", "Report"),
+    "engine.board": ("Art", "Board", "Item", "Pick", "Presenter", "Submit", "Toggle", "Zone"),
     "engine.cards": ("Card", "Deck", "Face", "Seat"),
+    "engine.coach": ("Highlight", "Hint", "Review"),
+    "engine.draft": ("Draft",),
     "engine.game": ("Bot", "Event", "Game", "Move", "Option", "Outcome"),
+    "engine.live_board": ("present",),
     "engine.moves": ("IllegalMove",),
     "engine.seeded": ("Played", "Script", "play"),
     "engine.simulate": ("Tally", "simulate"),

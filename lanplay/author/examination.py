@@ -1,4 +1,4 @@
-"""The first playing of a trial: bots choose, and all that the game does is looked at."""
+"""Plays one random game for `lanplay check`, and looks at everything that the game does."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ from lanplay.author.report import Kind
 from lanplay.author.transcript import State, changed, checksum, state_of
 from lanplay.author.trials import Trial
 from lanplay.author.watched import WatchedTable, world_watcher
-from lanplay.engine import Card, Game, Move, View
+from lanplay.engine import Card, Game, Move, RulesError, View, guard
+from lanplay.engine.board import presenter_of
 from lanplay.engine.dealer import Question
 from lanplay.engine.moves import IllegalMove, Menu, with_faces
 from lanplay.engine.setup import bots_of
@@ -121,6 +122,8 @@ class Examination(Rehearsal):
         if self.noting:
             for hook, args in hooks.calls_for_a_menu(view, menu.moves, self._glances):
                 self._try(hook, *args)
+            if self._is_worth_a_look():
+                self._use_board(view, menu.moves)
         with self._blaming("bot", f"The bot {name}", self._all_bots[name], menu.moves):
             answer = self._all_bots[name](view, menu.moves, self._whim)
             try:
@@ -163,6 +166,13 @@ class Examination(Rehearsal):
     def _draw(self, view: View[Any]) -> None:
         self._try("draw", view)
         self._try("progress")
+        self._use_board(view, ())
+
+    def _use_board(self, view: View[Any], moves: Sequence[Move]) -> None:
+        if board := presenter_of(type(self.game)).board:
+            events = [told.seen_by(view.you) for told in self.told]
+            with self._blaming("board", "The board", board, moves):
+                hooks.use_board(view, events, moves, self._glances)
 
     def _look_back(self) -> None:
         seats, options = self.table.seats, self.table.options
@@ -183,9 +193,9 @@ class Examination(Rehearsal):
             self.found("data", f"The state cannot be copied for a replay ({error}).", place)
 
     def _try(self, hook: str, *args: object) -> None:
-        if hooks.is_overridden(self.game, hook):
+        if guard.has(type(self.game), hook):
             with self._blaming("board", hook, getattr(self.game, hook)):
-                hooks.call_hook(self.game, hook, *args)
+                guard.call(self.game, hook, *args)
 
     @contextmanager
     def _blaming(self, kind: Kind, who: str, code: object, moves: object = None) -> Iterator[None]:
@@ -196,7 +206,8 @@ class Examination(Rehearsal):
         menu = checksum(moves) if watching else 0
         try:
             yield
-        except Exception as error:
+        except Exception as raised:
+            error = (raised.__cause__ if isinstance(raised, RulesError) else None) or raised
             trace = self.places.trace(error)
             place = self.places.of_error(error) if trace else self.places.of_function(code)
             self.found(kind, f"{who} fails with {type(error).__name__}: {error}", place, trace)

@@ -1,4 +1,4 @@
-"""Calling a game's optional methods as a screen would, and its data as the wire would."""
+"""Uses a game's board as a player would, and its moves and events as the wire would."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,8 +6,11 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from lanplay.engine import Event, Game, Move, Seat, View
+from lanplay.engine import Event, Move, Seat, View
+from lanplay.engine.board import Pick, Toggle, presenter_of
+from lanplay.engine.draft import Draft, after
 from lanplay.engine.limits import MOVE_DEPTH
+from lanplay.engine.live_board import choices, own_board
 from lanplay.engine.moves import from_the_wire, on_the_wire
 from lanplay.wire import Malformed, limits
 from lanplay.wire.packing import pack, unpack_move
@@ -19,28 +22,22 @@ _ORDERS: dict[str, Callable[[object], bool]] = {
     "bot": lambda value: value is None or isinstance(value, str),
     **dict.fromkeys(("leave", "start", "hurry"), lambda value: value is True),
 }
-_RETURNS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "draw": (
-        "a list of strings, or None",
-        lambda lines: (
-            lines is None
-            or (isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines))
-        ),
-    ),
-    "progress": ("a string", lambda text: isinstance(text, str)),
-    "describe": ("a string", lambda text: isinstance(text, str)),
-    "narrate": ("a string, or None", lambda text: text is None or isinstance(text, str)),
-}
+MOST_PRESSES = 8
 
 
-def is_overridden(game: Game, name: str) -> bool:
-    return next(part for part in type(game).__mro__ if name in vars(part)) is not Game
-
-
-def call_hook(game: Game, name: str, *args: object) -> None:
-    result = getattr(game, name)(*args)
-    if name in _RETURNS and not _RETURNS[name][1](result):
-        raise TypeError(f"it must return {_RETURNS[name][0]}, not {result!r:.60}")
+def use_board(view: View[Any], events: Sequence[Event], moves: Sequence[Move], rng: Random) -> None:
+    """Draws the board and presses its items at random, as a player might. A fault is raised."""
+    draft, shows = Draft(moves), presenter_of(type(view.game)).shows
+    if shows and events:
+        shows(events[-1])
+    for _press in range(MOST_PRESSES):
+        items = [item for _zone, item in choices(own_board(view, events, draft))]
+        item = rng.choice(items) if items else None
+        if item is None or not isinstance(item.action, Pick | Toggle):
+            return
+        draft = after(draft, item.id, item.action)
+        if draft.picked in moves:
+            return
 
 
 def calls_for_a_menu(

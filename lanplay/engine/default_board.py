@@ -1,6 +1,7 @@
 """The board of a game that brings none: what `Game.draw` returns, or its state in words."""
 
 from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any
@@ -16,21 +17,22 @@ from lanplay.text import _, ngettext
 MOST_DEPTH = 6
 
 
-def default_board(view: View[Any], fault: RulesError | None = None) -> Board:
-    """With a `fault`, it stands in for the game's own board, and says so."""
-    drawn = None
-    try:
-        drawn = guard.call(view.game, "draw", view)
-    except RulesError as error:
-        fault = fault or error
-    try:
-        lines = guard.guarded(type(view.game), lambda: _lines(view, drawn))[:BOARD_LINES]
-    except RulesError as error:
-        lines, fault = [], fault or error
-    zones = [Zone("drawing", [Item(line) for line in lines], id="state")]
-    if fault is not None:
-        zones.insert(0, Zone("text", [Item(str(fault), marks=["bad"])], id="fault"))
+def default_board(view: View[Any]) -> Board:
+    return Board([_state(view, guard.drawing(view))])
+
+
+def stand_in(view: View[Any], fault: RulesError) -> Board:
+    """Takes the place of a board with a fault. It says so, and shows what can still be shown."""
+    zones, drawn = [Zone("text", [Item(str(fault), marks=["bad"])], id="fault")], None
+    with suppress(RulesError):
+        drawn = guard.drawing(view)
+    with suppress(RulesError):
+        zones.append(guard.guarded(type(view.game), lambda: _state(view, drawn)))
     return Board(zones)
+
+
+def _state(view: View[Any], drawn: Sequence[str] | None) -> Zone:
+    return Zone("drawing", [Item(line) for line in _lines(view, drawn)[:BOARD_LINES]], id="state")
 
 
 def _lines(view: View[Any], drawn: Sequence[str] | None) -> list[str]:

@@ -9,8 +9,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TypeGuard
 
+from lanplay.engine.board import presenter_of
 from lanplay.engine.game import Game, Option
 from lanplay.engine.limits import LARGEST_NUMBER, MOST_OPTIONS, MOST_SEATS, NAME_CHARS
+from lanplay.engine.vetting import flaws_of_presenter
 from lanplay.text import Problem
 from lanplay.text.names import fold, harmless
 
@@ -41,7 +43,7 @@ def flaws(game: object) -> Iterator[str]:
     if not is_game(game):
         yield f"{game!r:.60} is not a subclass of lanplay.Game"
         return
-    for part in (_texts, _revision, _players, _options, _bots, _methods, _state, _room):
+    for part in (_texts, _revision, _players, _options, _bots, _methods, _presenter, _state, _room):
         yield from part(game)
 
 
@@ -116,6 +118,10 @@ def _methods(game: type[Game]) -> Iterator[str]:
             except TypeError:
                 call = f"{name}({', '.join(each for each in parameters if each != 'self')})"
                 yield f"Lanplay calls the method {call}, so give yours that form or another name"
+
+
+def _presenter(game: type[Game]) -> Iterator[str]:
+    yield from flaws_of_presenter(presenter_of(game))
 
 
 def _state(game: type[Game]) -> Iterator[str]:

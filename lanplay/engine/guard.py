@@ -27,6 +27,8 @@ def guarded(rules: type[Game], work: Callable[[], T]) -> T:
     """Runs a game's own code. Whatever that raises becomes a `RulesError`, with it as the cause."""
     try:
         return work()
+    except RulesError:
+        raise
     except (Exception, SystemExit) as fault:
         raise RulesError(rules.name, fault) from fault
 
@@ -59,6 +61,16 @@ def describe(rules: type[Game], move: Move) -> str:
     with suppress(RulesError):
         return str(call(rules, "describe", move))
     return text(Game.describe(move))
+
+
+def drawing(view: View[Any]) -> Sequence[str] | None:
+    """What `Game.draw` returns. A screen forgives one string in place of a list."""
+
+    def work() -> Sequence[str] | None:
+        drawn = view.game.draw(view)
+        return _drawing([drawn] if isinstance(drawn, str) else drawn)
+
+    return guarded(type(view.game), work)
 
 
 def is_shown(rules: type[Game], event: Event) -> bool:
@@ -100,10 +112,9 @@ def _sentence_or_none(result: object, *_args: object) -> str:
 def _drawing(result: object, *_args: object) -> tuple[str, ...] | None:
     if result is None:
         return None
-    lines = [result] if isinstance(result, str) else result
-    if not isinstance(lines, list | tuple) or not all(isinstance(line, str) for line in lines):
+    if not isinstance(result, list | tuple) or not all(isinstance(line, str) for line in result):
         raise TypeError(f"it must return a list of strings, or None, not {result!r:.60}")
-    return texts("\n".join(lines).splitlines()[:BOARD_LINES])
+    return texts("\n".join(result).splitlines()[:BOARD_LINES])
 
 
 def _message(words: object) -> Message:

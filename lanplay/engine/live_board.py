@@ -8,7 +8,7 @@ from typing import Any
 
 from lanplay.engine import guard
 from lanplay.engine.board import Board, Item, Pick, Submit, Toggle, Zone, items_of, presenter_of
-from lanplay.engine.default_board import default_board
+from lanplay.engine.default_board import default_board, stand_in
 from lanplay.engine.draft import Draft, Reach, after
 from lanplay.engine.game import Event, Move, RulesError
 from lanplay.engine.vetting import vetted
@@ -23,7 +23,7 @@ MENU = "lanplay:moves"
 
 def present(view: View[Any], events: Sequence[Event] = (), moves: Sequence[Move] = ()) -> Board:
     """The board that this view is shown. For tests: a fault in it is raised."""
-    return _own_board(view, events, Draft(moves))
+    return own_board(view, events, Draft(moves))
 
 
 class LiveBoard:
@@ -51,13 +51,13 @@ class LiveBoard:
         """The game's own board, or the default one for as long as that has a fault."""
         if self._board is None:
             try:
-                self._board = _own_board(self.view, self._events, self.draft)
+                self._board = own_board(self.view, self._events, self.draft)
             except RulesError as fault:
                 # No item of the stand-in leads to a move, so all must be in its menu.
                 self.draft = replace(self.draft, presses=())
                 reach = Reach(self.draft)
-                stand_in = vetted(default_board(self.view, fault), reach)
-                self._board = _completed(stand_in, self.view, self.draft, reach)
+                board = vetted(stand_in(self.view, fault), reach)
+                self._board = _completed(board, self.view, self.draft, reach)
         return self._board
 
     def press(self, id: str) -> Submit | None:
@@ -119,7 +119,8 @@ def _names(item: Item) -> list[str]:
     return [item.label or spoken(item), *value]
 
 
-def _own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:
+def own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:
+    """The board as the game draws it, vetted and completed. A fault is raised as `RulesError`."""
     rules, reach = type(view.game), Reach(draft)
     draw = presenter_of(rules).board
 
@@ -164,8 +165,10 @@ def spoken(item: Item, headings: Sequence[Item] = ()) -> str:
     if item.spoken:
         return item.spoken
     words = [item.label]
-    if item.shape in ("die", "card") and not item.label:
-        words = ["?" if item.face is None else str(item.face)]
+    if not item.label and item.shape != "pile" and item.face is not None:
+        words = [str(item.face)]
+    elif not item.label and item.shape in ("die", "card"):
+        words = ["?"]
     elif item.shape in ("pile", "chips", "meter"):
         words = [item.label or str(item.face or ""), str(item.count)]
     parts = list(map(spoken, item.parts))

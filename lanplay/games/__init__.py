@@ -1,1 +1,14 @@
-"""The games that come with Lanplay, one package each, and the catalogue that finds any game."""
+"""The games that come with Lanplay, one folder each, and the finding of any game.
+
+A folder holds all that is known of its game: rules, board, bots, words and review. To add one,
+write the folder and list it here.
+"""
+
+OURS = {
+    "chouffe": "lanplay.games.chouffe:Chouffe",
+    "rougaille": "lanplay.games.rougaille:Rougaille",
+}
+"""Each game's name and class. The first is played where a command names none."""
+
+ADVISER = "lanplay.games.chouffe.adviser"
+"""The module behind `lanplay advise`."""

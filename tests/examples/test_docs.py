@@ -83,7 +83,7 @@ def test_the_reference_names_every_member_with_its_parameters(name):
             for awaited, member, call in rows:
                 assert member in members or f"self.{member} =" in inspect.getsource(thing)
                 method = getattr(thing, member, None)
-                if inspect.isroutine(method):
+                if inspect.isroutine(method) and callable(method):  # not a cached property
                     assert call == parameters(method), member
                     assert bool(awaited) == inspect.iscoroutinefunction(method), member
 
@@ -96,8 +96,10 @@ def test_the_reference_lists_the_reserved_events_and_the_kinds_of_fault():
 
 def test_the_references_code_runs_and_its_game_is_sound(tmp_path):
     source = "\n".join(code for language, code in blocks("api") if language == "python")
-    report = lanplay.check(find_game(write(tmp_path, source)), games=7, seconds=600)
-    assert report.sound and not report.skipped, str(report)
+    for name in ("climb", "climb-with-board"):
+        game = find_game(f"{write(tmp_path, source)}:{name}")
+        report = lanplay.check(game, games=7, seconds=600)
+        assert report.sound and not report.skipped, str(report)
 
 
 def test_the_tutorial_goes_as_it_is_written(tmp_path):

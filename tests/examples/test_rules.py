@@ -8,7 +8,10 @@ from tests.support.games import EXAMPLES, PIG
 
 GAMES = {
     name: find_game(str(EXAMPLES / f"{name}.py"))
-    for name in ("pig", "coffee", "liars_dice", "crazy_eights", "plugin/lanplay_goofspiel")
+    for name in (
+        *("pig", "coffee", "liars_dice", "crazy_eights", "four_in_a_row"),
+        "plugin/lanplay_goofspiel",
+    )
 }
 TWO, THREE = (dict.fromkeys(names, "plain") for names in ("ab", "abc"))
 
@@ -56,7 +59,7 @@ def test_not_even_the_random_bot_is_offered_a_misplay():
         assert "misplay" not in {event["event"] for event in played.events()}
 
 
-@pytest.mark.parametrize("name", ["liars_dice", "crazy_eights"])
+@pytest.mark.parametrize("name", ["liars_dice", "crazy_eights", "four_in_a_row"])
 def test_a_plain_bot_beats_a_random_one(name):
     games = [play(GAMES[name], {"a": "random", "b": "plain"}, seed=seed) for seed in range(50)]
     assert sum(played.outcome.winners == ["b"] for played in games) >= 35

@@ -21,6 +21,7 @@ from lanplay.cli.usage import as_usage
 from lanplay.engine import Event, Game
 from lanplay.engine.board import presenter_of
 from lanplay.engine.setup import check_seats, settle_options, title_of
+from lanplay.games import OURS
 from lanplay.games.files import names_a_file
 from lanplay.store.home import Home
 from lanplay.store.settings import Settings, load_settings, save_settings
@@ -36,8 +37,9 @@ DIGEST_CHARS = 32
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    first = next(iter(OURS))
     parser.add_argument(
-        "game", nargs="?", default="chouffe", metavar="GAME", help=_("which game (chouffe)")
+        "game", nargs="?", default=first, metavar="GAME", help=_("which game ({game})", game=first)
     )
     flags.add_plain(parser)
 
