@@ -44,6 +44,8 @@ def check(game: type[Game], *, seconds: float = 10, games: int = 1000, seed: int
 
 
 class Inquiry:
+    """One run of `check`: the games that it plays, and the faults that they show."""
+
     def __init__(self, game: type[Game], seconds: float) -> None:
         self.current: Rehearsal | None = None
         self._game = game
@@ -159,6 +161,8 @@ class Inquiry:
 
 
 class _Prints(io.StringIO):
+    """Stands in for standard output, and reports whatever a game prints as a fault."""
+
     def __init__(self, inquiry: Inquiry) -> None:
         super().__init__()
         self._inquiry = inquiry

@@ -20,7 +20,8 @@ from lanplay.author.watched import WatchedTable, world_watcher
 from lanplay.engine import Card, Game, Move, RulesError, View, guard
 from lanplay.engine.board import presenter_of
 from lanplay.engine.dealer import Question
-from lanplay.engine.moves import IllegalMove, Menu, with_faces
+from lanplay.engine.moves import IllegalMove, LegalMoves
+from lanplay.engine.plain_data import with_faces
 from lanplay.engine.setup import bots_of
 
 RECKLESS_SHARE = 0.1
@@ -31,7 +32,10 @@ WATCHED_AWAITS = 150
 
 
 class Examination(Rehearsal):
-    """Only a `thorough` one keeps a transcript, draws boards, and sees who changes the state."""
+    """A trial played for the first time, by bots.
+
+    Only a `thorough` one keeps a transcript, draws boards, and sees who changes the state.
+    """
 
     def __init__(
         self, rules: type[Game], trial: Trial, is_late: Callable[[], bool], *, thorough: bool
@@ -115,7 +119,7 @@ class Examination(Rehearsal):
             return self._rng.choice(question.moves)
         menu = None
         with self._blaming("board", "allows", self.game.allows):
-            menu = Menu(view, question.moves)
+            menu = LegalMoves(view, question.moves)
         if menu is None:
             self._examine_moves(question.moves)
             raise self.halt()

@@ -10,6 +10,8 @@ from lanplay.engine import Game
 
 
 class Places:
+    """Finds the line of the author's own code in a stack or a traceback."""
+
     def __init__(self, game: type[Game]) -> None:
         parts = [part for part in game.__mro__ if issubclass(part, Game) and part is not Game]
         modules = [getattr(code, "__module__", "") for code in (*parts, *game.bots.values())]

@@ -1,4 +1,4 @@
-"""One trial under the plain dealer, with its transcript and whatever went wrong in it."""
+"""Plays one trial in this process, and notes what the rules did and what went wrong."""
 
 from __future__ import annotations
 
@@ -21,12 +21,15 @@ MOST_ENTRIES = 1_500
 """Noting the state takes time in step with its size, which may grow with the game."""
 
 
-class Halt(BaseException):
-    """Nothing more can be learnt from this game."""
+class TrialOver(BaseException):
+    """Ends a trial from which nothing more can be learnt."""
 
 
 class Rehearsal(PlainDealer):
-    """Repeats earlier `choices`. A `blind` one knows no hidden face, like a spectator's process."""
+    """Plays a trial with the `choices` that were made before, and keeps a transcript.
+
+    A `blind` one knows no hidden face, like a spectator's process.
+    """
 
     def __init__(
         self, rules: type[Game], trial: Trial, choices: Sequence[int] = (), *, blind: bool = False
@@ -54,7 +57,7 @@ class Rehearsal(PlainDealer):
         rules = self.game.play(cast(Table, WatchedTable(self.table, self)))
         try:
             self._play(rules)
-        except Halt:
+        except TrialOver:
             pass
         except (Exception, SystemExit) as error:
             self._report_unawaited()  # first, since it is the likely cause
@@ -71,9 +74,9 @@ class Rehearsal(PlainDealer):
         if all((kind, place) != (fault.kind, fault.place) for fault in self.faults):
             self.faults.append(Fault(kind, message, place, self.trial.seed, self._words(), trace))
 
-    def halt(self) -> Halt:
+    def halt(self) -> TrialOver:
         self.halted = True
-        return Halt()
+        return TrialOver()
 
     def note(self, act: str, details: object, place: str) -> None:
         self.place = place

@@ -13,6 +13,8 @@ from lanplay.engine.view import still
 
 @dataclass(frozen=True)
 class Scene:
+    """One step of a finished game."""
+
     events: Sequence[Event]
     """What has happened since the scene before."""
     view: View[Any]
@@ -21,6 +23,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Replay:
+    """A finished game, step by step."""
+
     seats: Sequence[Seat]
     options: Mapping[str, int]
     scenes: Sequence[Scene]

@@ -9,6 +9,8 @@ Kind = Literal["crash", "nondeterminism", "leak", "endless", "leaver", "data", "
 
 @dataclass(frozen=True)
 class Fault:
+    """One thing that is wrong with a game, and the line where it is."""
+
     kind: Kind
     message: str
     place: str
@@ -26,6 +28,8 @@ class Fault:
 
 @dataclass(frozen=True)
 class Report:
+    """The result of `check`. It counts as true if the game is sound."""
+
     games: int
     """How many were played to the end, not counting their repeats with leavers."""
     faults: Sequence[Fault]

@@ -22,6 +22,8 @@ State = dict[str, int]
 
 
 class Entry(NamedTuple):
+    """One thing that the rules did, with their state at that moment."""
+
     place: str
     act: str
     """A method of the table, or `moves` for those on offer, or `outcome`."""

@@ -16,6 +16,8 @@ AT_ONCE = -1
 
 @dataclass(frozen=True)
 class Trial:
+    """All that decides one of the games that `check` plays."""
+
     seed: int
     seats: Sequence[str]
     options: Mapping[str, int]

@@ -1,4 +1,4 @@
-"""Playing the same games in fresh processes, each of which orders a set of strings its own way."""
+"""Plays the same games in fresh processes, to find rules that depend on the order of a set."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from lanplay.author.rehearsal import Rehearsal
 from lanplay.author.transcript import Entry
 from lanplay.author.trials import Trial
 from lanplay.engine import Game
-from lanplay.games.files import Whereabouts, locate, relocate
+from lanplay.games.files import GameLocation, locate, relocate
 
 HASH_SEEDS = (1, 2, 3, 4)
 """A set of two comes out alike in all of these and in our own process one time in sixteen."""
@@ -57,7 +57,7 @@ def repeat(job: dict[str, Any]) -> None:
     """In a twin. The last game goes first, so that what one game leaves to the next shows too."""
     transcripts: Transcripts = []
     with redirect_stdout(sys.stderr):
-        game = relocate(Whereabouts(*job["game"]))
+        game = relocate(GameLocation(*job["game"]))
         for trial, choices in reversed(job["games"]):
             rehearsal = Rehearsal(game, Trial(**trial), choices)
             rehearsal.rehearse()

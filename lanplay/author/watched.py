@@ -1,19 +1,17 @@
-"""The table as the rules get it under `check`, and the world that they should leave alone."""
+"""Watches what the rules do under `check`: with the table, and with clocks, files and chance."""
 
 from __future__ import annotations
 
 import inspect
 import random
 import sys
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Awaitable, Callable, Iterator, Sequence, Set
 from itertools import islice
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
+from lanplay.author.report import Kind
 from lanplay.engine import Table
-
-if TYPE_CHECKING:
-    from lanplay.author.rehearsal import Rehearsal
 
 _AWAITED = frozenset(n for n, method in vars(Table).items() if inspect.iscoroutinefunction(method))
 _LONGEST_ARGUMENT = 100_000
@@ -29,10 +27,22 @@ _WORLD_MODULES = ("time", "datetime", "posix", "nt", "builtins", "io", "_io")
 _GO_BETWEENS = ("random", "secrets", "uuid", "pathlib")
 
 
-class WatchedTable:
-    """Passes on all that is documented, noting the line that asked. The rest is a fault."""
+class Witness(Protocol):
+    """Hears what the rules do with a watched table."""
 
-    def __init__(self, table: Table, rehearsal: Rehearsal) -> None:
+    def found(self, kind: Kind, message: str, place: str) -> None: ...
+
+    def note(self, act: str, details: object, place: str) -> None: ...
+
+    def tell(self, args: Sequence[Any], fields: dict[str, Any]) -> None: ...
+
+    def expect(self, act: Callable[[], Awaitable[Any]], name: str, place: str) -> object: ...
+
+
+class WatchedTable:
+    """Passes each documented call on to the table, and notes its line. Any other is a fault."""
+
+    def __init__(self, table: Table, rehearsal: Witness) -> None:
         self.__table = table
         self.__rehearsal = rehearsal
 

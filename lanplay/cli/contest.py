@@ -13,7 +13,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 
 from lanplay.engine.simulate import Tally, simulate
-from lanplay.games.files import Whereabouts, relocate
+from lanplay.games.files import GameLocation, relocate
 from lanplay.store import cache
 from lanplay.text import Problem
 
@@ -28,7 +28,7 @@ WORTH_SHARING_S = 1.5
 class Contest:
     """All that another process needs to play some of the games."""
 
-    game: Whereabouts
+    game: GameLocation
     bots: Sequence[str]
     options: Mapping[str, int]
     seed: int

@@ -50,7 +50,7 @@ class Deck:
 
 
 @dataclass(slots=True)
-class Place:
+class CardPlace:
     """Where a card is. With no holder and not face up, it is set aside."""
 
     deck: Deck | None
@@ -69,14 +69,14 @@ class Ledger:
     """The public books of every card, which all peers keep alike."""
 
     def __init__(self) -> None:
-        self.places: dict[Card, Place] = {}
+        self.places: dict[Card, CardPlace] = {}
         self.decks: list[Deck] = []
         self.held: dict[Card, Seat] = {}
 
     def issue(self, deck: Deck | None, holder: Seat | None, face: Face | None) -> Card:
         """A new handle, for a card that goes to a hand or, without a holder, face up."""
         card = Card(len(self.places))
-        self.places[card] = Place(deck, None, up=holder is None, face=face)
+        self.places[card] = CardPlace(deck, None, up=holder is None, face=face)
         if holder is not None:
             self.give(card, holder, face)
         if deck is not None:
@@ -87,7 +87,7 @@ class Ledger:
         """The handles that the next `count` calls of `issue` will return."""
         return [Card(len(self.places) + offset) for offset in range(count)]
 
-    def place(self, card: Card) -> Place:
+    def place(self, card: Card) -> CardPlace:
         """For a card that comes from the rules, which may mistake a face or a list for one."""
         if not isinstance(card, Card):
             raise TypeError(f"{card!r:.60} is not a card")
@@ -142,7 +142,7 @@ class Ledger:
         deck.locked = True
         deck.out = [card for card in deck.out if card in self.held or self.places[card].up]
 
-    def _release(self, card: Card) -> Place:
+    def _release(self, card: Card) -> CardPlace:
         self.held.pop(card, None)
         place = self.places[card]
         place.holder = None

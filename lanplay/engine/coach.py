@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from lanplay.engine.cards import Seat
+from lanplay.engine.plain_data import Move
 from lanplay.text import Message
-
-if TYPE_CHECKING:
-    from lanplay.engine.game import Move
 
 Progress = Callable[[float], None]
 """Hears what share of the work is done, from 0 to 1. It may raise, to call the work off."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from lanplay.engine.cards import Card, Deck, Face, Seat
-from lanplay.engine.game import Move
+from lanplay.engine.plain_data import Move
 
 Held = tuple[Card, Seat]
 

@@ -76,7 +76,7 @@ def _before(draft: Draft, action: Pick | Toggle) -> Draft:
     return replace(draft, presses=draft.presses[: fields.index(action.field)])
 
 
-class Reach:
+class Coverage:
     """Judges a board's actions against a draft, and notes to which moves they lead."""
 
     def __init__(self, draft: Draft) -> None:

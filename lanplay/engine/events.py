@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lanplay.engine.cards import Ledger, Seat
-from lanplay.engine.game import Event
-from lanplay.engine.moves import plain_face, with_faces
+from lanplay.engine.plain_data import Event, plain_face, with_faces
 
 # The command line uses these for events of its own.
 RESERVED_EVENTS = frozenset(

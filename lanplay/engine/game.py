@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from lanplay.engine.cards import Seat
 from lanplay.engine.limits import MOST_SEATS as MOST_SEATS
+from lanplay.engine.plain_data import Event as Event
+from lanplay.engine.plain_data import Move as Move
 from lanplay.text import Message, Problem, _
 from lanplay.text.names import harmless
 
@@ -18,12 +20,6 @@ if TYPE_CHECKING:
     from lanplay.engine.coach import Hint, Preparation, Review
     from lanplay.engine.table import Table
     from lanplay.engine.view import View
-
-Move = dict[str, Any]
-"""Plain data that JSON can carry. In the rules it may also hold `Card`s; a player sees faces."""
-
-Event = dict[str, Any]
-"""Plain data, with its kind under `"event"`."""
 
 Bot = Callable[["View[Any]", Sequence[Move], Random], Move]
 """Picks one of the legal moves. It keeps no memory, so it can take over any seat at any time."""

@@ -9,7 +9,7 @@ from typing import Any
 from lanplay.engine import guard
 from lanplay.engine.board import Board, Item, Pick, Submit, Toggle, Zone, items_of, presenter_of
 from lanplay.engine.default_board import default_board, stand_in
-from lanplay.engine.draft import Draft, Reach, after
+from lanplay.engine.draft import Coverage, Draft, after
 from lanplay.engine.game import Event, Move, RulesError
 from lanplay.engine.vetting import vetted
 from lanplay.engine.view import View
@@ -55,9 +55,9 @@ class LiveBoard:
             except RulesError as fault:
                 # No item of the stand-in leads to a move, so all must be in its menu.
                 self.draft = replace(self.draft, presses=())
-                reach = Reach(self.draft)
-                board = vetted(stand_in(self.view, fault), reach)
-                self._board = _completed(board, self.view, self.draft, reach)
+                coverage = Coverage(self.draft)
+                board = vetted(stand_in(self.view, fault), coverage)
+                self._board = _completed(board, self.view, self.draft, coverage)
         return self._board
 
     def press(self, id: str) -> Submit | None:
@@ -121,20 +121,22 @@ def _names(item: Item) -> list[str]:
 
 def own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:
     """The board as the game draws it, vetted and completed. A fault is raised as `RulesError`."""
-    rules, reach = type(view.game), Reach(draft)
+    rules, coverage = type(view.game), Coverage(draft)
     draw = presenter_of(rules).board
 
     def work() -> Board:
-        return vetted(draw(view.game, view, events, draft) if draw else default_board(view), reach)
+        return vetted(
+            draw(view.game, view, events, draft) if draw else default_board(view), coverage
+        )
 
-    return _completed(guard.guarded(rules, work), view, draft, reach)
+    return _completed(guard.guarded(rules, work), view, draft, coverage)
 
 
-def _completed(board: Board, view: View[Any], draft: Draft, reach: Reach) -> Board:
+def _completed(board: Board, view: View[Any], draft: Draft, coverage: Coverage) -> Board:
     """With what the game left out: a way to make every move, a prompt and a summary."""
     summary = board.summary or tuple(line for zone in board.zones for line in _sentences(zone))
     zones, prompt = tuple(board.zones), board.prompt if draft.legal else ""
-    if missed := reach.missed():
+    if missed := coverage.missed():
         labels = (guard.describe(type(view.game), move) for move in missed)
         items = tuple(
             Item(label, shape="text", action=Submit(move), id=f"{MENU}:{index}")

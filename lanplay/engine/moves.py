@@ -9,15 +9,14 @@ from itertools import chain, repeat
 from random import Random
 from typing import Any
 
-from lanplay.engine.cards import Card, Face
 from lanplay.engine.game import Game, Move
 from lanplay.engine.limits import MOVE_DEPTH
+from lanplay.engine.plain_data import SCALARS, with_faces
 from lanplay.engine.view import View
 from lanplay.text import Message, Problem
 from lanplay.text.names import fold, harmless
 from lanplay.text.typed import loose
 
-_SCALARS = frozenset({str, int, bool, float, type(None)})
 # Marshal tells equal data from unequal several times faster than `repr`, and unlike `==` it knows
 # true from 1. This version of its format does not depend on which objects are shared.
 _BY_VALUE = 2
@@ -25,41 +24,6 @@ _BY_VALUE = 2
 
 class IllegalMove(Problem):
     """The move is not one of those on offer; the question still stands."""
-
-
-def with_faces(value: Any, face: Callable[[Card], Face | None]) -> tuple[Any, bool]:
-    """Plain data with a face or else a handle for each card, and whether any handle was needed."""
-    if type(value) in _SCALARS:
-        return value, False
-    hidden: list[Card] = []
-    return _convert(value, face, hidden), bool(hidden)
-
-
-def _convert(item: Any, face: Callable[[Card], Face | None], hidden: list[Card]) -> Any:
-    if isinstance(item, dict):
-        return {
-            key if type(key) is str else str(_convert(key, face, hidden)): (
-                part if type(part) in _SCALARS else _convert(part, face, hidden)
-            )
-            for key, part in item.items()
-        }
-    if isinstance(item, Card):
-        known = face(item)
-        if known is None:
-            hidden.append(item)
-        return repr(item) if known is None else known
-    if isinstance(item, (list, tuple)):
-        return [part if type(part) in _SCALARS else _convert(part, face, hidden) for part in item]
-    if type(item) in _SCALARS:
-        return item
-    if isinstance(item, (str, int)):
-        return plain_face(item)
-    raise TypeError(f"{item!r:.60} is not plain data: use str, int, list, dict or Card")
-
-
-def plain_face(face: Face) -> Face:
-    """A member of an enum goes by its value."""
-    return str.__str__(face) if isinstance(face, str) else int(face)
 
 
 def on_the_wire(move: Move) -> Move:
@@ -77,7 +41,7 @@ def from_the_wire(moves: Sequence[Move], sent: object) -> Move | None:
     return None
 
 
-class Menu:
+class LegalMoves:
     """The legal moves as their player sees them: with faces for cards, and each once.
 
     It leaves out what `Game.allows` does not, unless it is `reckless`, as a modified peer may be.
@@ -139,7 +103,7 @@ def _are_plain(moves: Sequence[Move]) -> bool:
         kinds.remove(list)
         kinds.update(map(type, chain.from_iterable([v for v in values if type(v) is list])))
     return (
-        kinds <= _SCALARS
+        kinds <= SCALARS
         and set(map(type, moves)) == {dict}
         and set(map(type, chain.from_iterable(moves))) == {str}
     )

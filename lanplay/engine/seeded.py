@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from lanplay.engine.cards import Card, Deck, Face, Seat
 from lanplay.engine.dealer import Held, Interrupted, Question
 from lanplay.engine.game import Bot, Event, Game, Move, Outcome
-from lanplay.engine.moves import IllegalMove, Menu
+from lanplay.engine.moves import IllegalMove, LegalMoves
 from lanplay.engine.setup import check_seats, find_bot, settle_options, settle_outcome
 from lanplay.engine.table import Table, Told
 from lanplay.engine.view import View
@@ -33,6 +33,8 @@ class Script:
 
 @dataclass(frozen=True)
 class Played(Generic[G]):
+    """A game that was played to its end in one process."""
+
     game: G
     """The state at the end."""
     outcome: Outcome
@@ -51,6 +53,8 @@ class Played(Generic[G]):
 
 
 class PlainDealer:
+    """Deals from a seeded generator or a script, and lets bots make the moves."""
+
     def __init__(
         self,
         rules: type[Game],
@@ -153,7 +157,7 @@ class PlainDealer:
 
     def _choose(self, question: Question) -> Move:
         view = self._views[question.seat]
-        menu = Menu(view, question.moves, reckless=bool(self._moves_due))
+        menu = LegalMoves(view, question.moves, reckless=bool(self._moves_due))
         if self._moves_due:
             answer = self._moves_due.popleft()
         else:

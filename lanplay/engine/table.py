@@ -10,12 +10,11 @@ from lanplay.engine.cards import Card, Deck, Face, Ledger, Seat, Seats
 from lanplay.engine.dealer import Dealer, Held, Interrupted, Question
 from lanplay.engine.events import Told as Told
 from lanplay.engine.events import sort_event
-from lanplay.engine.game import Game, Move
 from lanplay.engine.limits import MOST_CARDS, MOST_DICE, MOST_SIDES
-from lanplay.engine.moves import plain_face
+from lanplay.engine.plain_data import Move, plain_face
 from lanplay.engine.view import View
 
-G = TypeVar("G", bound=Game)
+G = TypeVar("G")
 T = TypeVar("T")
 
 

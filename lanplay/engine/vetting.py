@@ -13,8 +13,8 @@ from typing import Any, TypeVar, get_args
 from lanplay.engine import board as data
 from lanplay.engine import limits
 from lanplay.engine.board import Art, Board, Item, Pick, Presenter, Shape, Submit, Toggle, Zone
-from lanplay.engine.draft import Reach, move_key
-from lanplay.engine.moves import plain_face
+from lanplay.engine.draft import Coverage, move_key
+from lanplay.engine.plain_data import plain_face
 from lanplay.text import Message
 from lanplay.text.names import harmless
 
@@ -49,11 +49,11 @@ def listed(values: object, kind: type[T], most: int) -> Sequence[T]:
     return values
 
 
-def vetted(board: object, reach: Reach) -> Board:
+def vetted(board: object, coverage: Coverage) -> Board:
     """The copy, or a TypeError or ValueError that says what is wrong."""
     if not isinstance(board, Board):
         raise TypeError(f"it must return a Board, not {board!r:.60}")
-    copier = _Copier(reach)
+    copier = _Copier(coverage)
     zones = listed(board.zones, Zone, limits.BOARD_ZONES)
     return Board(
         tuple(copier.zone(zone, f"zone{index}") for index, zone in enumerate(zones)),
@@ -69,8 +69,8 @@ def vetted(board: object, reach: Reach) -> Board:
 
 
 class _Copier:
-    def __init__(self, reach: Reach) -> None:
-        self._reach = reach
+    def __init__(self, coverage: Coverage) -> None:
+        self._coverage = coverage
         self._zone_ids: set[str] = set()
         self._item_ids: set[str] = set()
 
@@ -137,7 +137,7 @@ class _Copier:
                 action = Toggle(field, _plain(value))
             case _:
                 raise TypeError(f"an action is a Pick, a Toggle or a Submit, not {action!r:.60}")
-        return action if self._reach.admits(action) else None
+        return action if self._coverage.admits(action) else None
 
 
 def flaws_of_presenter(presenter: Presenter) -> Iterator[str]:

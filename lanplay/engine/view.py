@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from lanplay.engine.cards import Card, Face, Seat
-from lanplay.engine.game import Game
 
-G = TypeVar("G", bound=Game, covariant=True)
+G = TypeVar("G", covariant=True)
 
 
 @dataclass(frozen=True)

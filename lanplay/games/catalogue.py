@@ -9,6 +9,7 @@ from importlib import import_module
 from lanplay.engine import Game, RulesError
 from lanplay.engine.definition import require_game
 from lanplay.engine.fingerprint import fingerprint as fingerprint_of
+from lanplay.games import OURS
 from lanplay.games.files import load_game_file, names_a_file
 from lanplay.text import Problem
 from lanplay.text.names import fold, harmless
@@ -24,12 +25,6 @@ __all__ = [
 ]
 
 GROUP = "lanplay.games"
-# A copy of our own entry points. Reading every installed package's takes longer than the rest of
-# starting a game, so that waits until a name is not one of these.
-OURS = {
-    "chouffe": "lanplay.games.chouffe:Chouffe",
-    "rougaille": "lanplay.games.rougaille:Rougaille",
-}
 
 
 class UnknownGame(Problem):
@@ -103,6 +98,7 @@ def _installed(name: str) -> type[Game] | None:
 
 
 def _entries() -> Iterator[tuple[str, str]]:
+    """Ours come first, since reading every package's entry points takes longer than starting."""
     yield from OURS.items()
     from importlib.metadata import entry_points
 

@@ -41,7 +41,7 @@ def load_game_file(path: str | os.PathLike[str]) -> type[Game]:
     return game
 
 
-class Whereabouts(NamedTuple):
+class GameLocation(NamedTuple):
     """How another process of ours can find a game. Pickling cannot, if it is from a file."""
 
     module: str
@@ -49,12 +49,12 @@ class Whereabouts(NamedTuple):
     name: str
 
 
-def locate(game: type[Game]) -> Whereabouts:
+def locate(game: type[Game]) -> GameLocation:
     file = getattr(sys.modules.get(game.__module__), "__file__", None)
-    return Whereabouts(game.__module__, file or "", game.__qualname__)
+    return GameLocation(game.__module__, file or "", game.__qualname__)
 
 
-def relocate(where: Whereabouts) -> type[Game]:
+def relocate(where: GameLocation) -> type[Game]:
     module = sys.modules.get(where.module) if where.module != "__main__" else None
     if module is None and where.module.startswith((_PREFIX, "__main__")):
         module = _run(Path(where.file), where.file)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lanplay import Card, IllegalMove, View
-from lanplay.engine.moves import Menu, from_the_wire, on_the_wire
+from lanplay.engine.moves import LegalMoves, from_the_wire, on_the_wire
 from lanplay.wire.packing import pack, unpack_move
 from tests.support.games import game_of
 
@@ -16,7 +16,7 @@ PLAYS = [{"play": Card(handle)} for handle in range(4)]
 
 def menu(moves, reckless=False, **hooks):
     view = View(game_of(None, **hooks)(), "ann", ("ann",), {}, set(), FACES.get, lambda seat: [])
-    return Menu(view, moves, reckless=reckless)
+    return LegalMoves(view, moves, reckless=reckless)
 
 
 def pick(moves, answer, **hooks):

@@ -6,8 +6,8 @@ import pytest
 from lanplay.engine.seeded import play
 from lanplay.engine.simulate import simulate
 from lanplay.games.rougaille import Rougaille
+from lanplay.games.rougaille.beliefs import Beliefs
 from lanplay.games.rougaille.bots import best, plain
-from lanplay.games.rougaille.reading import Reading
 from tests.games.accounting import play_and_count
 from tests.games.lines import NAMES, offer, staged
 from tests.games.simple_rules import SimpleRule
@@ -64,7 +64,7 @@ def test_in_play_claims_are_independent_of_the_cards():
 
 def test_best_cannot_tell_two_hidden_cards_apart():
     readings = [
-        Reading(question("tomato onion", hand, "chili chili", moves=[offer(card, "bob")])[0])
+        Beliefs(question("tomato onion", hand, "chili chili", moves=[offer(card, "bob")])[0])
         for hand, card in [("onion ginger", "onion"), ("garlic tomato", "garlic")]
     ]
     assert readings[0].belief() == readings[1].belief()
@@ -75,7 +75,7 @@ def test_best_counts_cards():
         "onion tomato", "garlic tomato", "onion onion", moves=[offer("garlic", "bob", "onion")],
         ingredients=3, copies=3,
     )  # fmt: skip
-    assert Reading(view).belief()[1] == 0, "one onion is up, and bob holds the others"
+    assert Beliefs(view).belief()[1] == 0, "one onion is up, and bob holds the others"
 
 
 def test_best_learns_who_lies():
@@ -96,7 +96,7 @@ def test_best_learns_who_lies():
     def listener(view, moves, rng):
         claims = Counter(round.premier for round in view.game.rounds[:-1])
         if min(claims["honest"], claims["liar"]) >= 5:
-            trust.append([Reading(view).habits[seat].truth_rate for seat in (1, 2)])
+            trust.append([Beliefs(view).habits[seat].truth_rate for seat in (1, 2)])
         return best(view, moves, rng)
 
     for seed in range(5):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from lanplay.games.rougaille import Rougaille
-from lanplay.games.rougaille.rounds import HAND
+from lanplay.games.rougaille.state import HAND
 from lanplay.log.dealer.stock import Stock
 from lanplay.node.commands import Leave
 from lanplay.node.views import Act

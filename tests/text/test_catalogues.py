@@ -8,7 +8,7 @@ import pytest
 from babel.messages.catalog import Catalog
 
 from lanplay.games.chouffe import Box, words
-from lanplay.games.rougaille.rounds import INGREDIENTS
+from lanplay.games.rougaille.state import INGREDIENTS
 from lanplay.text import _, ngettext, use_language
 from tests.text import catalogues
 from tests.text.catalogues import TRANSLATED, faults, load, path_of, source_messages

@@ -1,20 +1,15 @@
 """Chouffe's board: five dice, a button to throw them, and the score sheet."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from lanplay.engine import Event, Move, Seat, View
 from lanplay.engine.board import Board, Item, Presenter, Submit, Toggle, Zone
+from lanplay.engine.draft import Draft
 from lanplay.games.chouffe.boxes import BONUS_AT, DICE, LOWER, THROWS, UPPER, Box, Sheet, points
+from lanplay.games.chouffe.state import ChouffeState
 from lanplay.games.chouffe.words import describe, label
 from lanplay.text import _, mark, ngettext
-
-if TYPE_CHECKING:
-    from lanplay.engine.draft import Draft
-    from lanplay.games.chouffe.rules import Chouffe
 
 RARE = (Box.CHOUFFE, Box.LARGE_STRAIGHT, Box.SMALL_STRAIGHT, Box.FULL_HOUSE)
 """Dice that fill one of these are cheered, and not all thrown again without a question."""
@@ -23,7 +18,9 @@ Worths = Mapping[Box, int]
 """What the dice would score in each open box of the player whose turn it is."""
 
 
-def present(game: Chouffe, view: View[Chouffe], events: Sequence[Event], draft: Draft) -> Board:
+def present(
+    game: ChouffeState, view: View[ChouffeState], events: Sequence[Event], draft: Draft
+) -> Board:
     open_boxes = game.sheets[game.turn].open if game.turn and game.dice else []
     worths = {box: points(box, game.dice) for box in open_boxes}
     rare = next((box for box in RARE if worths.get(box)), None)
@@ -49,7 +46,7 @@ def present(game: Chouffe, view: View[Chouffe], events: Sequence[Event], draft: 
     )
 
 
-def _dice(game: Chouffe, events: Sequence[Event], draft: Draft) -> Zone:
+def _dice(game: ChouffeState, events: Sequence[Event], draft: Draft) -> Zone:
     """Those of the last turn stay in sight, faded, until the next throw."""
     beat = next((n for n in range(len(events), 0, -1) if events[n - 1]["event"] == "throw"), 0)
     turn = list(takewhile(lambda event: event["event"] == "throw", reversed(events[:beat])))
@@ -102,7 +99,7 @@ def _lay_out(
     return as_seen if is_scored and sorted(as_seen) == sorted(faces) else faces, still
 
 
-def _throw(game: Chouffe, kept: list[int], rare: Box | None) -> Item:
+def _throw(game: ChouffeState, kept: list[int], rare: Box | None) -> Item:
     if len(kept) == DICE:
         return Item(note=_("You are keeping all five: fill a box, or let go of a die."), key=" ")
     confirm = unsure = ""
@@ -129,7 +126,9 @@ def _cheer(rare: Box | None) -> Item:
     return Item(cheer, marks=["good", "strong", "preview"])
 
 
-def _sheet(game: Chouffe, view: View[Chouffe], events: Sequence[Event], worths: Worths) -> Zone:
+def _sheet(
+    game: ChouffeState, view: View[ChouffeState], events: Sequence[Event], worths: Worths
+) -> Zone:
     sheets = game.sheets.values()
     scores = (event for event in reversed(events) if event["event"] == "score")
     latest = next(((event["player"], event["box"]) for event in scores), None)
@@ -180,7 +179,7 @@ def _sheet(game: Chouffe, view: View[Chouffe], events: Sequence[Event], worths: 
     return Zone("sheet", rows, headings=names, verb=_("fill"), place="side", id="sheet")
 
 
-def _doubt(game: Chouffe, box: Box, worths: Worths) -> str:
+def _doubt(game: ChouffeState, box: Box, worths: Worths) -> str:
     """A zero looks like a slip while a throw is left, or while another box would pay."""
     if worths.get(box) != 0:
         return ""
@@ -191,7 +190,7 @@ def _doubt(game: Chouffe, box: Box, worths: Worths) -> str:
     return ""
 
 
-def _tip(game: Chouffe, draft: Draft, kept: Sequence[int]) -> str:
+def _tip(game: ChouffeState, draft: Draft, kept: Sequence[int]) -> str:
     if game.round > (3 if draft.legal else 1):
         return ""
     if not draft.legal:

@@ -1,20 +1,15 @@
 """Chouffe's bots."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from lanplay.engine import Bot, Move, View
 from lanplay.games.chouffe.boxes import DICE, THROWS, Box, points
 from lanplay.games.chouffe.solutions import solution_for
-
-if TYPE_CHECKING:
-    from lanplay.games.chouffe.rules import Chouffe
+from lanplay.games.chouffe.state import ChouffeState
 
 
-def plain(view: View[Chouffe], moves: Sequence[Move], rng: Random) -> Move:
+def plain(view: View[ChouffeState], moves: Sequence[Move], rng: Random) -> Move:
     """Keep the most frequent face while throws last, then fill the box that gives the most."""
     dice = view.game.dice
     if not dice:
@@ -26,7 +21,7 @@ def plain(view: View[Chouffe], moves: Sequence[Move], rng: Random) -> Move:
     return max(scores, key=lambda move: points(Box(move["score"]), dice))
 
 
-def expected(view: View[Chouffe], moves: Sequence[Move], rng: Random) -> Move:
+def expected(view: View[ChouffeState], moves: Sequence[Move], rng: Random) -> Move:
     """Play for the highest score on average, whatever the others have."""
     game = view.game
     assert view.you is not None
@@ -35,7 +30,7 @@ def expected(view: View[Chouffe], moves: Sequence[Move], rng: Random) -> Move:
     return turn.choose(moves, game.dice, THROWS - game.throws)
 
 
-def best(view: View[Chouffe], moves: Sequence[Move], rng: Random) -> Move:
+def best(view: View[ChouffeState], moves: Sequence[Move], rng: Random) -> Move:
     """Like `expected` until the last rounds; then play for the best chance to finish first."""
     from lanplay.games.chouffe.endgame import turn_to_win
 

@@ -17,6 +17,8 @@ Dice = tuple[int, ...]
 
 
 class Box(StrEnum):
+    """One of the fifteen boxes of the sheet."""
+
     ONES = auto()
     TWOS = auto()
     THREES = auto()

@@ -30,13 +30,13 @@ _CHOUFFE_POINTS = 50
 _MOST_FROM_BOXES = 200
 
 
-class Standing(NamedTuple):
+class Contender(NamedTuple):
     open: tuple[Box, ...]
     upper: int
     total: int
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Standing":
+    def of(cls, sheet: Sheet) -> "Contender":
         return cls(tuple(sheet.open), sheet.upper, sheet.total)
 
     @property
@@ -47,11 +47,11 @@ class Standing(NamedTuple):
 def turn_to_win(solution: Solution, mine: Sheet, rivals: Sequence[Sheet]) -> Turn:
     if not rivals or len(mine.open) > LAST_ROUNDS:
         return solution.turn(mine.open, mine.upper)
-    return _turn_to_win(solution, Standing.of(mine), tuple(map(Standing.of, rivals)))
+    return _turn_to_win(solution, Contender.of(mine), tuple(map(Contender.of, rivals)))
 
 
 @lru_cache(maxsize=8)
-def _turn_to_win(solution: Solution, mine: Standing, rivals: tuple[Standing, ...]) -> Turn:
+def _turn_to_win(solution: Solution, mine: Contender, rivals: tuple[Contender, ...]) -> Turn:
     span = _span(solution)
     cases = np.array([mine.position * span])  # a position, and the points gained on the way there
     steps: list[Indices] = []
@@ -88,7 +88,7 @@ def _one_turn_on(cases: Indices, span: int, prize: int) -> tuple[Indices, Indice
     return following, step
 
 
-def _chance_to_beat(solution: Solution, rival: Standing, totals: Indices) -> Floats:
+def _chance_to_beat(solution: Solution, rival: Contender, totals: Indices) -> Floats:
     """For each of these totals. A tie counts as half."""
     if len(rival.open) <= FORECAST_EXACTLY:
         chances = _exact_forecast(solution, rival.position, len(rival.open))
@@ -114,7 +114,7 @@ def _exact_forecast(solution: Solution, position: int, turns: int) -> Floats:
     return chances
 
 
-def _rough_forecast(solution: Solution, rival: Standing) -> Floats:
+def _rough_forecast(solution: Solution, rival: Contender) -> Floats:
     """A bell curve around the exact mean, with a second, small one for a Chouffe."""
     mean = solution.to_come_from(rival.open, rival.upper)
     from_bonus = mean - solution.to_come_from(rival.open, BONUS_AT)

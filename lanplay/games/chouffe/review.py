@@ -21,6 +21,8 @@ COSTLIEST = 3
 
 @dataclass(frozen=True)
 class Slip:
+    """A move that gave points away, beside the best one."""
+
     cost: float
     event: int
     round: int
@@ -96,7 +98,7 @@ def review(events: Sequence[Event], seats: Sequence[Seat], prize: int) -> Review
     books = accounts(events, seats, prize)
     cut_short = any(account.sheet.open for account in books.values())
     columns = [Message("expected"), Message("luck"), Message("choices")]
-    columns += [Message("unplayed")] * cut_short + [Message("total")]
+    columns += [Message("unplayed"), Message("total")] if cut_short else [Message("total")]
     length = max(len(account.race) for account in books.values())
     return Review(
         columns=columns,
@@ -121,7 +123,7 @@ def _figures(account: Account, cut_short: bool) -> list[str]:
     start, lost = round(account.start * 10), round(account.lost * 10)
     unplayed = round(account.unplayed * 10)
     luck = account.sheet.total * 10 - start + lost + unplayed
-    changes = [luck, -lost] + [-unplayed] * cut_short
+    changes = [luck, -lost, -unplayed] if cut_short else [luck, -lost]
     signed = [f"{tenths / 10:+.1f}" if tenths else "0.0" for tenths in changes]
     return [f"{start / 10:.1f}", *signed, str(account.sheet.total)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lanplay.engine import Event, Game, Left, Move, Option, Outcome, Seat, Table, View
 from lanplay.engine.coach import Hint, Preparation, Review
@@ -10,14 +10,17 @@ from lanplay.games.chouffe import words
 from lanplay.games.chouffe.advice import as_hints, ranked
 from lanplay.games.chouffe.board import PRESENTER
 from lanplay.games.chouffe.bots import BOTS
-from lanplay.games.chouffe.boxes import BOXES, DICE, THROWS, Box, Dice, Sheet, legal_moves, points
+from lanplay.games.chouffe.boxes import BOXES, DICE, THROWS, Box, Sheet, legal_moves, points
 from lanplay.games.chouffe.review import review
 from lanplay.games.chouffe.solutions import Solving
+from lanplay.games.chouffe.state import ChouffeState
 from lanplay.text import Message, _, mark
 
 
 @dataclass
-class Chouffe(Game):
+class Chouffe(ChouffeState, Game):
+    """The rules. The fields that they change are in `state.py`."""
+
     name = "chouffe"
     title = "Chouffe"
     aliases = ("chouffee",)
@@ -28,15 +31,6 @@ class Chouffe(Game):
     bots = BOTS
     presenter = PRESENTER
     revision = 1
-
-    sheets: dict[Seat, Sheet] = field(default_factory=dict)
-    round: int = 0
-    turn: Seat | None = None
-    throws: int = 0
-    """How many have been made in this turn."""
-    kept: Dice = ()
-    dice: Dice = ()
-    """The kept dice, then the ones just thrown. Empty before a turn's first throw."""
 
     async def play(self, table: Table) -> Outcome:
         self.sheets = {seat: Sheet(table.options["bonus"]) for seat in table.seats}

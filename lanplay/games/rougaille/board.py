@@ -3,26 +3,22 @@
 A move is made one choice at a time: which card, to whom, and with what claim.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lanplay.engine import Event, Face, Seat, View
 from lanplay.engine.board import Board, Item, Pick, Presenter, Zone
+from lanplay.engine.draft import Draft
 from lanplay.games.rougaille.art import ART
-from lanplay.games.rougaille.rounds import TOO_MANY, Round
+from lanplay.games.rougaille.state import TOO_MANY, RougailleState, Round
 from lanplay.games.rougaille.words import label
 from lanplay.text import _, mark
-
-if TYPE_CHECKING:
-    from lanplay.engine.draft import Draft
-    from lanplay.games.rougaille.rules import Rougaille
 
 STEPS = ("answer", "offer", "to", "claim")
 
 
-def present(game: Rougaille, view: View[Rougaille], events: Sequence[Event], draft: Draft) -> Board:
+def present(
+    game: RougailleState, view: View[RougailleState], events: Sequence[Event], draft: Draft
+) -> Board:
     step = next((each for each in STEPS if draft.options(each) and each not in draft.picked), "")
     seats = [_collection(view, seat, step) for seat in game.collections]
     headings = [Item(label(face), face=face) for face in game.ingredients]
@@ -50,24 +46,24 @@ def present(game: Rougaille, view: View[Rougaille], events: Sequence[Event], dra
     )
 
 
-def _is_in(view: View[Rougaille], seat: Seat) -> bool:
+def _is_in(view: View[RougailleState], seat: Seat) -> bool:
     return seat not in view.game.eliminated and seat not in view.left
 
 
-def _wins_with(game: Rougaille, seat: Seat) -> list[str]:
+def _wins_with(game: RougailleState, seat: Seat) -> list[str]:
     missing = [face for face in game.ingredients if not game.collections[seat][face]]
     return missing if len(missing) == 1 else []
 
 
-def _out_with(game: Rougaille, seat: Seat) -> list[str]:
+def _out_with(game: RougailleState, seat: Seat) -> list[str]:
     return [face for face in game.ingredients if game.collections[seat][face] == TOO_MANY - 1]
 
 
-def _score(game: Rougaille, seat: Seat) -> str:
+def _score(game: RougailleState, seat: Seat) -> str:
     return f"{len(game.collections[seat])}/{len(game.ingredients)}"
 
 
-def _fates(view: View[Rougaille]) -> dict[str, str]:
+def _fates(view: View[RougailleState]) -> dict[str, str]:
     game = view.game
     fates: dict[str, str] = dict.fromkeys(game.eliminated, _("is out"))
     still_in = [seat for seat in game.collections if _is_in(view, seat)]
@@ -79,7 +75,7 @@ def _fates(view: View[Rougaille]) -> dict[str, str]:
     return fates
 
 
-def _stakes(view: View[Rougaille], seat: Seat) -> list[Item]:
+def _stakes(view: View[RougailleState], seat: Seat) -> list[Item]:
     """What one more card could do to this player, or else how their game has ended."""
     fates = _fates(view)
     if seat in view.left or seat in fates:
@@ -95,7 +91,7 @@ def _stakes(view: View[Rougaille], seat: Seat) -> list[Item]:
     return stakes
 
 
-def _collection(view: View[Rougaille], seat: Seat, step: str) -> Item:
+def _collection(view: View[RougailleState], seat: Seat, step: str) -> Item:
     game, stakes = view.game, _stakes(view, seat)
     marks: dict[str, list[str]] = {}
     if stakes and seat not in _fates(view) and seat not in view.left:
@@ -117,18 +113,18 @@ def _collection(view: View[Rougaille], seat: Seat, step: str) -> Item:
     )
 
 
-def _in_a_sentence(view: View[Rougaille], seat: Seat) -> str:
+def _in_a_sentence(view: View[RougailleState], seat: Seat) -> str:
     shown = view.game.collections[seat]
     cards = ", ".join(f"{count} {label(face)}" for face, count in shown.items())
     sentence = _("{player} shows {cards}.", player=seat, cards=cards or _("nothing"))
     return f"{sentence} {', '.join(stake.label for stake in _stakes(view, seat))}"
 
 
-def _truth(view: View[Rougaille], round: Round) -> Face | None:
+def _truth(view: View[RougailleState], round: Round) -> Face | None:
     return round.face or (view.face(round.card) if round.card else None)
 
 
-def _in_play(view: View[Rougaille]) -> list[Zone]:
+def _in_play(view: View[RougailleState]) -> list[Zone]:
     """A card stays until the next is offered, and its claims for all of the next round."""
     rounds = [round for round in view.game.rounds[-3:] if round.offers]
     if not rounds:
@@ -152,7 +148,7 @@ def _in_play(view: View[Rougaille]) -> list[Zone]:
     return zones
 
 
-def _claims(view: View[Rougaille], round: Round) -> list[Item]:
+def _claims(view: View[RougailleState], round: Round) -> list[Item]:
     """Who said what to whom, and how it ended. Once the card is known, each claim is judged."""
     truth, lines = _truth(view, round), []
     for offer in round.offers:
@@ -177,7 +173,7 @@ def _claims(view: View[Rougaille], round: Round) -> list[Item]:
     return lines
 
 
-def _hand(view: View[Rougaille], seat: Seat, draft: Draft) -> Zone:
+def _hand(view: View[RougailleState], seat: Seat, draft: Draft) -> Zone:
     playing = view.game.rounds[-1].card if view.game.rounds else None
     faces = [view.face(card) for card in view.hand(seat) if card != playing]
     offered = faces.index(draft.picked["offer"]) if "offer" in draft.picked else None
@@ -194,7 +190,7 @@ def _hand(view: View[Rougaille], seat: Seat, draft: Draft) -> Zone:
     return Zone("cards", cards, title=title, owner=seat, place="hand", id=f"hand:{seat}")
 
 
-def _choice(view: View[Rougaille], draft: Draft, step: str) -> Zone:
+def _choice(view: View[RougailleState], draft: Draft, step: str) -> Zone:
     """The options of this step, each with what it could lead to."""
     game, you = view.game, view.you
     assert you is not None
@@ -219,7 +215,7 @@ def _choice(view: View[Rougaille], draft: Draft, step: str) -> Zone:
     return Zone("buttons", items, note=so_far, place="hand", id=step)
 
 
-def _outlook(view: View[Rougaille], answer: str) -> list[Item]:
+def _outlook(view: View[RougailleState], answer: str) -> list[Item]:
     """Who would get the card, and the stakes as you see them: their gain is your loss."""
     if answer == "pass":
         return [Item(_("look at it in secret, then offer it to someone else"))]
@@ -240,7 +236,7 @@ def _outlook(view: View[Rougaille], answer: str) -> list[Item]:
     return [goes, *(stakes or [Item(_("no card wins or loses yet"), marks=["faint"])])]
 
 
-def _if_accepted(game: Rougaille, seat: Seat, face: Face | None) -> Item:
+def _if_accepted(game: RougailleState, seat: Seat, face: Face | None) -> Item:
     if face in _wins_with(game, seat):
         return Item(_("if accepted, it wins them the game"), marks=["bad", "strong"])
     if face in _out_with(game, seat):
@@ -250,7 +246,7 @@ def _if_accepted(game: Rougaille, seat: Seat, face: Face | None) -> Item:
     return Item(_("if they accept, it lies before them: a new ingredient"))
 
 
-def _if_refused(game: Rougaille, you: Seat, face: str) -> Item:
+def _if_refused(game: RougailleState, you: Seat, face: str) -> Item:
     if face in _wins_with(game, you):
         return Item(_("if refused, it wins you the game"), marks=["good", "strong"])
     if face in _out_with(game, you):
@@ -260,7 +256,7 @@ def _if_refused(game: Rougaille, you: Seat, face: str) -> Item:
     return Item(_("if they refuse, it lies before you: a new ingredient"))
 
 
-def _prompt(game: Rougaille, step: str) -> str:
+def _prompt(game: RougailleState, step: str) -> str:
     if step == "answer":
         return _('is it really "{claim}"?', claim=label(game.rounds[-1].offers[-1].claim))
     prompts = {"offer": _("which card do you offer?"), "to": _("to whom?")}

@@ -1,24 +1,19 @@
 """Rougaille Dodo's bots."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from lanplay.engine import Bot, Move, View
 from lanplay.engine.coach import Hint
-from lanplay.games.rougaille.reading import Reading
+from lanplay.games.rougaille.beliefs import Beliefs
+from lanplay.games.rougaille.state import RougailleState
 from lanplay.text import Message
-
-if TYPE_CHECKING:
-    from lanplay.games.rougaille.rules import Rougaille
 
 WHIM = 0.002
 """Moves whose chances to win are closer than this are mixed."""
 
 
-def plain(view: View[Rougaille], moves: Sequence[Move], rng: Random) -> Move:
+def plain(view: View[RougailleState], moves: Sequence[Move], rng: Random) -> Move:
     """Offer what a player already shows most of. Accept without a pair, refuse with one."""
     game = view.game
     assert view.you is not None
@@ -34,25 +29,25 @@ def plain(view: View[Rougaille], moves: Sequence[Move], rng: Random) -> Move:
     return rng.choice([move for move, count in zip(moves, copies, strict=True) if count == most])
 
 
-def best(view: View[Rougaille], moves: Sequence[Move], rng: Random) -> Move:
+def best(view: View[RougailleState], moves: Sequence[Move], rng: Random) -> Move:
     """Make the most promising move, give or take a whim, so as not to be read too easily."""
     # Drawn before any card is looked at, and never weighed, the claim can give nothing away.
     claim = rng.choice(view.game.ingredients)
-    reading = Reading(view)
+    beliefs = Beliefs(view)
     return max(
         (move for move in moves if move.get("claim", claim) == claim),
-        key=lambda move: reading.promise(move) + rng.uniform(0, WHIM),
+        key=lambda move: beliefs.promise(move) + rng.uniform(0, WHIM),
     )
 
 
-def hints(view: View[Rougaille], moves: Sequence[Move]) -> list[Hint]:
+def hints(view: View[RougailleState], moves: Sequence[Move]) -> list[Hint]:
     """What `best` makes of each move. A cost is in percentage points of the chance to win."""
     if view.you is None or not moves:
         return []
     # One claim for all, which depends on nothing hidden and stays put while the player thinks.
     claim = Random(len(view.game.rounds)).choice(view.game.ingredients)
-    reading = Reading(view)
-    promises = [(m, 100 * reading.promise(m)) for m in moves if m.get("claim", claim) == claim]
+    beliefs = Beliefs(view)
+    promises = [(m, 100 * beliefs.promise(m)) for m in moves if m.get("claim", claim) == claim]
     promises.sort(key=lambda pair: -pair[1])
     return [
         Hint(

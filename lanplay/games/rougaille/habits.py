@@ -55,7 +55,7 @@ _ALL_ALIKE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PastOffer:
     """An offer, in the position in which it was made."""
 
     spread: Spread
@@ -84,13 +84,13 @@ class Evidence:
         self.truth_rates = (1 / ingredients, *_TRUTH_RATES)
         self.fit = Styles(*([1.0] * len(styles) for styles in _CHARACTERS[0]))
 
-    def saw_offer(self, step: Step, face: int) -> None:
+    def saw_offer(self, step: PastOffer, face: int) -> None:
         self.fit = self.fit._replace(
             offering=_update(self.fit.offering, _offer_odds(step)[face]),
             claiming=_update(self.fit.claiming, _happens(self.truth_rates, step.claim == face)),
         )
 
-    def saw_answer(self, step: Step, answer: str) -> None:
+    def saw_answer(self, step: PastOffer, answer: str) -> None:
         offering, claiming, passing, accepting = self.fit
         if step.can_pass:
             passing = _update(passing, _happens(_PASS_RATES, answer == "pass"))
@@ -118,7 +118,7 @@ class Habits:
     def accept_rate(self, spread: Spread, offerer: int, to: int) -> float:
         return _mean(self._styles.accepting, _accept_rates(spread, offerer, to))
 
-    def would_offer(self, step: Step) -> list[float]:
+    def would_offer(self, step: PastOffer) -> list[float]:
         """For each face, how well such a card fits this offer and its claim."""
         fits = [_mean(self._styles.offering, odds) for odds in _offer_odds(step)]
         lie = (1 - self.truth_rate) / (len(fits) - 1)
@@ -171,7 +171,7 @@ def _accept_rates(spread: Spread, offerer: int, to: int) -> Weights:
 
 
 @lru_cache(maxsize=256)
-def _offer_odds(step: Step) -> list[Weights]:
+def _offer_odds(step: PastOffer) -> list[Weights]:
     """For each face, how likely each style is to send such a card this way."""
     targets = unaware(step.spread, step.seen_by)
     by_style = []

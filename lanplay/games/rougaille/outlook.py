@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import exp
 from typing import NamedTuple
 
-from lanplay.games.rougaille.rounds import TOO_MANY
+from lanplay.games.rougaille.state import TOO_MANY
 
 Shown = tuple[int, ...]
 """How many of each ingredient lie before a player."""

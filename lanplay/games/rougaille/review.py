@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from lanplay.engine import Event, Seat
 from lanplay.engine.coach import Highlight, Review
 from lanplay.games.rougaille.outlook import strength
-from lanplay.games.rougaille.rounds import INGREDIENTS
+from lanplay.games.rougaille.state import INGREDIENTS
 from lanplay.games.rougaille.words import named
 from lanplay.text import Message
 
 
 @dataclass
 class Claim:
+    """What a player said that a card was, and what came of it."""
+
     event: int
     round: int
     player: Seat
@@ -44,6 +46,8 @@ class Landing:
 
 
 class Story:
+    """A game's claims and cards, gathered from its events."""
+
     def __init__(self, events: Sequence[Event], seats: Sequence[Seat], ingredients: int) -> None:
         self.claims: list[Claim] = []
         self.landings: list[Landing] = []

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lanplay.engine import Card, Deck, Event, Game, Left, Move, Option, Outcome, Seat, Table, View
 from lanplay.engine.coach import Hint, Review
@@ -10,12 +10,14 @@ from lanplay.games.rougaille import words
 from lanplay.games.rougaille.board import PRESENTER
 from lanplay.games.rougaille.bots import BOTS, hints
 from lanplay.games.rougaille.review import review
-from lanplay.games.rougaille.rounds import HAND, INGREDIENTS, TOO_MANY, Offer, Round
+from lanplay.games.rougaille.state import HAND, INGREDIENTS, TOO_MANY, Offer, RougailleState, Round
 from lanplay.text import Message, _, mark
 
 
 @dataclass
-class Rougaille(Game):
+class Rougaille(RougailleState, Game):
+    """The rules. The fields that they change are in `state.py`."""
+
     name = "rougaille"
     title = "Rougaille Dodo"
     summary = mark("Offer a hidden ingredient, and bluff about what it is.")
@@ -28,14 +30,6 @@ class Rougaille(Game):
     bots = BOTS
     presenter = PRESENTER
     revision = 1
-
-    ingredients: tuple[str, ...] = ()
-    stock: Deck | None = None
-    collections: dict[Seat, Counter[str]] = field(default_factory=dict)
-    """The cards face up before each player."""
-    eliminated: list[Seat] = field(default_factory=list)
-    rounds: list[Round] = field(default_factory=list)
-    """Every round so far; the last is under way."""
 
     @classmethod
     def most_players(cls, options: Mapping[str, int]) -> int:

@@ -1,16 +1,9 @@
 """Rougaille Dodo in sentences: the rules page, the ingredients' names, events and refusals."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lanplay.engine import Event, Move, View
-from lanplay.games.rougaille.rounds import INGREDIENTS
+from lanplay.games.rougaille.state import INGREDIENTS, RougailleState
 from lanplay.text import Message, _, mark
 from lanplay.text.names import fold
-
-if TYPE_CHECKING:
-    from lanplay.games.rougaille.rules import Rougaille
 
 LABELS = (
     mark("tomato"),
@@ -105,7 +98,7 @@ def describe(move: Move) -> str:
     return _('pass it to {to}, saying "{claim}"', to=to, claim=claim)
 
 
-def why_not(view: View[Rougaille], move: Move) -> Message | None:
+def why_not(view: View[RougailleState], move: Move) -> Message | None:
     said = {fold(str(key)): fold(str(value)) for key, value in move.items()}
     game, round = view.game, view.game.rounds[-1]
     assert view.you is not None

@@ -7,7 +7,7 @@ from random import Random
 
 from lanplay.engine import Game, Move, RulesError, Seat
 from lanplay.engine.dealer import Question
-from lanplay.engine.moves import Menu
+from lanplay.engine.moves import LegalMoves
 from lanplay.engine.setup import find_bot
 from lanplay.log.chain import Log
 from lanplay.log.roster import Roster
@@ -28,7 +28,7 @@ class LocalSeats:
         self._questions: list[Question] = []
         self._unanswered: list[Question] = []
         self._answers: dict[Seat, Move] = {}
-        self._menu: Menu | None = None
+        self._menu: LegalMoves | None = None
         """While the player is being asked."""
         self._since_s = context.now_s
 
@@ -106,10 +106,10 @@ class LocalSeats:
             return self._since_s + self._context.profile.bot_pause_s
         return self._since_s + (self._roster.setup.turn_s or math.inf)
 
-    def _menu_for(self, question: Question) -> Menu:
+    def _menu_for(self, question: Question) -> LegalMoves:
         assert self._log and self._log.table and self._log.game
         with blaming(self._context.rules):
-            return Menu(self._log.table.view(self._log.game, question.seat), question.moves)
+            return LegalMoves(self._log.table.view(self._log.game, question.seat), question.moves)
 
     def _think(self, question: Question) -> Move:
         assert self._log and self._log.table and self._log.game

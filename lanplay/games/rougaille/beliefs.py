@@ -1,26 +1,20 @@
-"""One seat's reading of the table: what the card may be, and what each move promises."""
-
-from __future__ import annotations
+"""What one seat believes: what the card may be, and what each move promises."""
 
 from collections.abc import Sequence
 from functools import cache
 from operator import mul
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from lanplay.engine import Move, View
-from lanplay.games.rougaille.habits import Evidence, Step, habits_of, unaware
+from lanplay.games.rougaille.habits import Evidence, PastOffer, habits_of, unaware
 from lanplay.games.rougaille.outlook import Chances, Spread, chances_with_hand, with_card
-from lanplay.games.rougaille.rounds import TOO_MANY, Round
-
-if TYPE_CHECKING:
-    from lanplay.games.rougaille.rules import Rougaille
+from lanplay.games.rougaille.state import TOO_MANY, RougailleState, Round
 
 
-class Reading:
-    """Built afresh for each move, from the public history and the seat's own cards."""
+class Beliefs:
+    """What one seat can work out. It is built for each move, from the history and its own cards."""
 
-    def __init__(self, view: View[Rougaille]) -> None:
+    def __init__(self, view: View[RougailleState]) -> None:
         assert view.you is not None
         self._view, self._game = view, view.game
         self._seats = {seat: index for index, seat in enumerate(view.seats)}
@@ -121,9 +115,9 @@ class Reading:
             for seat, cards in zip(self._view.seats, shown, strict=True)
         )
 
-    def _steps(self, round: Round, spread: Spread) -> list[Step]:
+    def _steps(self, round: Round, spread: Spread) -> list[PastOffer]:
         seen_by = tuple(self._seats[seat] for seat in round.seen_by)
         return [
-            Step(spread, seen_by[:count], self._seats[offer.to], self._faces[offer.claim])
+            PastOffer(spread, seen_by[:count], self._seats[offer.to], self._faces[offer.claim])
             for count, offer in enumerate(round.offers, 1)
         ]
