@@ -14,7 +14,7 @@ from unittest.mock import patch
 from lanplay.engine import Move, Seat
 from lanplay.log.chain import Log
 from lanplay.log.roster import Roster
-from lanplay.node import Node
+from lanplay.node import Node, Profile
 from lanplay.node.context import Context
 from lanplay.node.news import Notice
 from lanplay.node.outbox import Link, Outbox
@@ -49,6 +49,21 @@ class Crook(Node):
     """Whether it must be the one who opens the table."""
     two_faced: ClassVar[bool] = False
     """Whether one peer gets the lie, and the others the truth."""
+
+    protocols: ClassVar[tuple[int, ...]] = (1,)
+    """The versions that it will play by."""
+
+    @classmethod
+    def open(cls, *arguments: Any, **named: Any) -> Any:
+        return super().open(*map(cls._with_its_versions, arguments), **named)
+
+    @classmethod
+    def join(cls, *arguments: Any, **named: Any) -> Any:
+        return super().join(*map(cls._with_its_versions, arguments), **named)
+
+    @classmethod
+    def _with_its_versions(cls, given: Any) -> Any:
+        return replace(given, protocols=cls.protocols) if isinstance(given, Profile) else given
 
     def __init__(self, context: Context, phase: WaitingRoom | Sitting) -> None:
         super().__init__(context, phase)

@@ -165,9 +165,9 @@ class Session:
     def _conclude(self, box: Outbox) -> None:
         self._news += box.news
         if box.finished and self._journal:
-            self._journal.finish(kept=self.record is not None)
+            self._journal.finish(kept=self.record is not None or box.discard)
             self._journal = None
-        if (box.finished or box.record) and any(isinstance(item, Failed) for item in box.news):
+        if box.news and isinstance(box.news[-1], Failed):
             self._stop()
         if self._running and (deadline_s := self._node.deadline) < self._timer_s:
             self._set_timer(deadline_s)

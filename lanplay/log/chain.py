@@ -17,20 +17,17 @@ from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.log.dealer.fair import FairDealer
 from lanplay.log.dealer.steps import Circle, Illegal, Step, Voice
+from lanplay.log.fouls import Foul
 from lanplay.log.roster import Roster, Sworn
 from lanplay.text import Message
 from lanplay.wire.statements import Play, Rest
 
-
-class Foul(Exception):
-    """Proof against a peer: after the log's own plays, the frames of `evidence` raise it anew."""
-
-    def __init__(self, peer: int, reason: Message, *evidence: bytes) -> None:
-        super().__init__(f"peer {peer} {reason.english}")
-        self.peer, self.reason, self.evidence = peer, reason, evidence
+ENTRY_OVERHEAD_BYTES = 20
 
 
 class Fate(Enum):
+    """What became of a play that is no foul."""
+
     TAKEN = auto()
     STALE = auto()
     """Known already, or for a step that did not happen."""
@@ -41,12 +38,21 @@ class Fate(Enum):
 
 @dataclass(slots=True)
 class Page:
+    """One step of the log, and what its speakers have signed for it so far."""
+
     digest: bytes
     """Of the steps before this one."""
+    active: Sequence[int] = ()
+    """The peers that had neither left nor retired when the step began."""
     speakers: Sequence[int] | None = None
     """None where a departure, or the end, took the place of a step."""
     plays: dict[int, Sworn[Play]] = field(default_factory=dict)
     rests: dict[int, Sworn[Rest]] = field(default_factory=dict)
+    """Of the speakers who gave their part early."""
+
+    @property
+    def parts(self) -> dict[int, Sworn[Any]]:
+        return {**self.plays, **self.rests}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,42 +61,52 @@ class Departure:
 
 
 class Log:
-    def __init__(
-        self, roster: Roster, rules: type[Game], seeds: Mapping[int, Seed], cuts: Mapping[int, int]
-    ) -> None:
-        """`cuts` is a live map from each dropped peer to the step that its departure replaces."""
-        self.circle = Circle(roster, seeds)
+    """Runs the rules, and moves them on by a step whenever all of its speakers have spoken."""
+
+    def __init__(self, roster: Roster, rules: type[Game], seeds: Mapping[int, Seed]) -> None:
+        self.cuts: dict[int, int] = {}
+        """For each peer that a decree has dropped, the step that its departure replaces."""
+        self._roster, self._rules, self._seeds = roster, rules, seeds
+        self._begin()
+
+    def _begin(self) -> None:
+        self.circle = Circle(self._roster, self._seeds)
         self.dealer = FairDealer(self.circle)
-        self.pages = [Page(roster.table)]
-        self.step, self.digest = 0, roster.table
+        self.pages = [Page(self._roster.table)]
+        self.step, self.digest = 0, self._roster.table
         """Of the last page."""
         self.missing: list[int] = []
         """Its speakers who have yet to speak."""
+        self.size_bytes = 0
+        """What its frames will take in a record, at most."""
         self.story: list[Told | Departure] = []
         self.awaited: Step[Any] | None = None
         self.game: Game | None = None
         self.table: Table | None = None
         self.outcome: Outcome | None = None
         self.fault: RulesError | None = None
-        self._roster, self._rules, self._cuts = roster, rules, cuts
         self._parts: dict[int, tuple[Any, bytes]] = {}
         self._coroutine = self._play()
         self._resume(None)
-        self.settle()
+        self._depart()
 
     def plays(self) -> list[Sworn[Play]]:
         return [page.plays[peer] for page in self.pages for peer in sorted(page.plays)]
+
+    def passes(self, step: int, digest: bytes) -> bool:
+        """Whether this log has come to that step with that digest."""
+        return step <= self.step and self.pages[step].digest == digest
 
     def holds(self, author: int, play: Play) -> bool:
         known = self.pages[play.step].plays.get(author) if play.step <= self.step else None
         return known is not None and known.statement == play
 
-    def speak(self, peer: int, moves: Sequence[Move] = ()) -> Play:
+    def speak(self, peer: int, moves: Sequence[Move] = (), epoch: int = 0) -> Play:
         assert self.awaited is not None
-        return Play(self.step, self.digest, self.awaited.speak(self._voice(peer, moves)))
+        return Play(self.step, self.digest, self.awaited.speak(self._voice(peer, moves)), epoch)
 
     def offer(self, sworn: Sworn[Play], *, take: bool = True) -> Fate:
-        """Judge a play whose signature has been checked. Raises `Foul`."""
+        """Judge a play whose signature has been checked, and take it in. Raises `Foul`."""
         author, play = sworn.author, sworn.statement
         if play.step > self.step:
             return Fate.EARLY
@@ -100,24 +116,24 @@ class Log:
         if page.speakers is None or author in page.rests:
             return Fate.STALE
         if author in page.plays:
-            if self.holds(author, play):
+            if page.plays[author].statement.body == play.body:
                 return Fate.STALE
-            stories = page.plays[author].frame, sworn.frame
-            raise Foul(author, Message("told two stories about one step"), *stories)
+            raise Foul.of_two_stories(page.plays[author], sworn)
         if author not in page.speakers:
-            if author in self._cuts or author in self.circle.retired:
-                return Fate.STALE  # someone who is out of the game cannot end it
-            raise Foul(author, Message("played out of turn"), sworn.frame)
+            # Who was out at that step, not who is out now: every peer must judge it alike.
+            if author not in page.active:
+                return Fate.STALE
+            raise Foul.of_play(sworn, Message("played out of turn"))
         assert self.awaited is not None
         try:
             meaning = self.awaited.check(self._voice(author), play.body)
         except Illegal as illegal:
-            raise Foul(author, illegal.reason, sworn.frame) from illegal
+            raise Foul.of_play(sworn, illegal.reason) from illegal
         if not take:
             return Fate.EARLY
         page.plays[author] = sworn
         essence = self.awaited.essence
-        self._take(author, meaning, essence(author, play.body) if essence else play.body)
+        self._take(sworn, meaning, essence(author, play.body) if essence else play.body)
         return Fate.TAKEN
 
     def pay(self, sworn: Sworn[Rest]) -> bool:
@@ -128,26 +144,43 @@ class Log:
         part = prepaid(sworn.author, sworn.statement.body)
         if part is not None:
             self.pages[-1].rests[sworn.author] = sworn
-            self._take(sworn.author, *part)
+            self._take(sworn, *part)
         return part is not None
 
-    def _take(self, author: int, meaning: object, essence: bytes) -> None:
+    def cut(self, cuts: Mapping[int, int]) -> None:
+        """Have these peers depart at these steps. A log that is past one is played again."""
+        self.cuts.update(cuts)
+        if all(step >= self.step for step in cuts.values()):
+            self._depart()
+            return
+        pages = self.pages
+        self._begin()
+        for page in pages:
+            if page.digest == self.digest:
+                for play in page.plays.values():
+                    self.offer(play)
+                for rest in page.rests.values():
+                    self.pay(rest)
+
+    def _take(self, sworn: Sworn[Any], meaning: object, essence: bytes) -> None:
+        author = sworn.author
+        self.size_bytes += len(sworn.frame) + ENTRY_OVERHEAD_BYTES
         self._parts[author] = meaning, b"%c%b" % (author, essence)
         self.missing.remove(author)
         if not self.missing:
             parts = {peer: self._parts[peer] for peer in self.pages[-1].speakers or ()}
             self._turn_page(hash_parts("log.step", self.digest, *(p[1] for p in parts.values())))
             self._resume({peer: part[0] for peer, part in parts.items()})
-            self.settle()
+            self._depart()
 
-    def settle(self) -> None:
+    def _depart(self) -> None:
         """Let the departures that are due take the place of the awaited step."""
         circle = self.circle
-        while self._cuts and self.awaited is not None:
-            leavers = [peer for peer in circle.active if self._cuts.get(peer) == self.step]
+        while self.cuts and self.awaited is not None:
+            leavers = [peer for peer in circle.active if self.cuts.get(peer) == self.step]
             if not leavers:
                 return
-            self.pages[-1] = Page(self.digest)
+            self.pages[-1] = Page(self.digest, self.pages[-1].active)
             self._turn_page(hash_parts("log.departure", self.digest, bytes(leavers)))
             circle.active = [peer for peer in circle.active if peer not in leavers]
             circle.departed += leavers
@@ -179,6 +212,7 @@ class Log:
         else:
             self.awaited = step
             self.pages[-1].speakers, self.missing = step.speakers, list(step.speakers)
+        self.pages[-1].active = tuple(self.circle.active)
 
     async def _play(self) -> Outcome:
         table = await self.dealer.set_table(self.story.append)

@@ -1,27 +1,54 @@
-"""Who still belongs to the table, as the decrees so far have it.
+"""Who has a vote, what a vote decides, and when a result is final.
 
-A departure replaces one step of the log, the cut. Two rules make that safe. Every peer that stays
-has reported its step and stopped there, and the cut is the furthest of those steps, so no stayer
-has to undo anything. And a peer that has seen the game end helps drop nobody, so once half of the
-voters have closed, no majority can ever cut the game short of that end.
+A departure replaces one step of the log, the cut. Three rules make that safe:
+
+- The voters are the peers that are active at the cut. The log alone says who those are, so nothing
+  that is signed later can shrink the vote on an earlier step.
+- Every peer that stays has reported its step and signed nothing beyond it, and the cut is at or
+  past all of those steps. So no stayer has anything to undo.
+- A result takes the signatures of more than half of the voters at the end. One of them is in any
+  majority, and its report keeps every cut from coming before that end.
+
+`version1.py` has all that differs at a table with an older peer.
 """
 
+import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 
+from lanplay.log.chain import Log
+from lanplay.log.fouls import Foul, Fouls
+from lanplay.log.notes import Notes
 from lanplay.log.roster import Roster
 from lanplay.wire import Malformed
-from lanplay.wire.messages import Decree
-from lanplay.wire.statements import Accept, Close, Farewell, Motion, Report
+from lanplay.wire.messages import MESSAGES, Chartered, Decree, Exhibit
+from lanplay.wire.statements import Accept, Close, Farewell, Halt, Motion, Report, Signed
+
+
+class Cause(Enum):
+    """Why a peer departed."""
+
+    LEFT = "left"
+    DROPPED = "dropped"
+    EXPELLED = "expelled"
 
 
 @dataclass(frozen=True)
 class Ruling:
-    cuts: Mapping[int, int] = field(default_factory=dict)
-    """New ones, and old ones that had to move back."""
+    """What follows from a motion. Once it is decreed, it also says who accepted it."""
+
+    step: int
+    voters: Collection[int]
+    departing: Mapping[int, Cause] = field(default_factory=dict)
+    """Their departure replaces that step. Empty for a vote that only lets play go on."""
+    fouls: Sequence[Foul] = ()
+    """Those that took their cheats' votes."""
     claims: Mapping[int, int] = field(default_factory=dict)
-    """The step that each reporter said it had reached."""
+    """In version 1: the step that each reporter said it had reached, which nobody has checked."""
+    acceptors: Collection[int] = ()
+    frame: bytes = b""
 
 
 def is_majority(some: Collection[int], voters: Collection[int]) -> bool:
@@ -34,76 +61,237 @@ def wished_by_most(wishes: Mapping[int, Iterable[int]], voters: Collection[int])
 
 
 class Membership:
-    def __init__(self, roster: Roster) -> None:
+    """The decrees so far, and what they and the notes say of each peer."""
+
+    def __init__(self, roster: Roster, log: Log, notes: Notes, fouls: Fouls) -> None:
         self.members = set(roster.peers)
-        self.cuts: dict[int, int] = {}
+        """All but those who have departed. A peer that the rules have retired is still one."""
+        self.rulings: list[Ruling] = []
+        self.epoch = 0
+        """How many decrees there have been."""
+        self.size_bytes = 0
         self.claims: Counter[int] = Counter()
-        """The furthest step that each peer has reported, from the last drop on."""
-        self.decrees: list[bytes] = []
-        self._roster = roster
+        """In version 1: the furthest step that each peer has reported since the last departure."""
+        self._roster, self._log, self._notes, self._fouls = roster, log, notes, fouls
+
+    # Who is who
 
     @property
-    def epoch(self) -> int:
-        return len(self.decrees)
+    def voters(self) -> set[int]:
+        return set(self._log.circle.active) - self.leavers - self.accused
 
-    def voters(self, farewells: Mapping[int, Farewell]) -> set[int]:
-        """Peers may know of different farewells; their majorities overlap all the same."""
-        return self.members - {peer for peer, bye in farewells.items() if bye.epoch <= self.epoch}
+    @property
+    def leavers(self) -> set[int]:
+        """They have said farewell, and their departure has yet to be decreed."""
+        return self._leavers(self._notes.of(Farewell), self._log.step)
 
-    def leavers(self, farewells: Mapping[int, Farewell]) -> set[int]:
-        silent = self.members - self.voters(farewells)
-        return {peer for peer in silent if farewells[peer].leaving}
+    @property
+    def accused(self) -> set[int]:
+        """They are proven cheats, and their expulsion has yet to be decreed."""
+        return self._fouls.against.keys() & self._log.circle.active
 
-    def final_digests(
-        self, closes: Mapping[int, Close], farewells: Mapping[int, Farewell]
-    ) -> set[bytes]:
-        """The ends that no vote can undo. There are two only if somebody told two stories."""
-        voters = self.voters(farewells)
-        tally = Counter(
-            close.digest
-            for peer, close in closes.items()
-            if peer in voters and close.epoch <= self.epoch
-        )
-        return {digest for digest, count in tally.items() if 2 * count >= len(voters)}
+    def ruling_on(self, peer: int) -> Ruling | None:
+        return next((ruling for ruling in self.rulings if peer in ruling.departing), None)
 
-    def enact(self, decree: Decree, frame: bytes) -> Ruling | None:
-        """None for a decree of another epoch. Raises `Malformed` for a false one."""
-        accepts = self._roster.genuine(Accept, decree.accepts)
-        farewells = self._roster.genuine(Farewell, decree.farewells)
-        if (len(accepts), len(farewells)) != (len(decree.accepts), len(decree.farewells)):
-            raise Malformed("a decree has notes that do not count")
-        accepted = set(accepts.values())
-        if len(accepted) != 1:
-            raise Malformed("a decree needs acceptances of one motion")
-        accept = accepted.pop()
-        if accept.epoch != self.epoch:
-            return None
-        if not is_majority(accepts, self.voters(farewells)):
-            raise Malformed("a decree needs a majority")
-        ruling = self._rule(accept.motion)
-        self.cuts.update(ruling.cuts)
-        self.claims = Counter(ruling.claims) | (Counter() if ruling.cuts else self.claims)
-        self.members -= ruling.cuts.keys()
-        self.decrees.append(frame)
-        return ruling
-
-    def _rule(self, motion: Motion) -> Ruling:
-        farewells = self._roster.genuine(Farewell, motion.farewells)
-        voters = self.voters(farewells)
-        reports = {
-            peer: report
-            for peer, report in self._roster.genuine(Report, motion.reports).items()
-            if peer in voters and report.epoch == self.epoch
+    def _leavers(self, farewells: Mapping[int, Farewell], step: int) -> set[int]:
+        return {
+            peer
+            for peer, farewell in farewells.items()
+            if peer in self._log.pages[step].active
+            and farewell.epoch <= self.epoch
+            and self._is_by(step, farewell)
         }
-        wishes = {peer: report.wish for peer, report in reports.items()}
-        dropped = (wished_by_most(wishes, voters) & self.members) | self.leavers(farewells)
+
+    def _is_by(self, step: int, note: Farewell | Report) -> bool:
+        """Whether the note was signed on this log, at that step or before."""
+        return note.step <= step and self._log.passes(note.step, note.digest)
+
+    # The end
+
+    @property
+    def closers(self) -> set[int]:
+        """Who has signed the end that this log has come to."""
+        closes = self._notes.of(Close).items()
+        return {p for p, c in closes if c.digest == self._log.digest and c.epoch <= self.epoch}
+
+    @property
+    def is_final(self) -> bool:
+        """Whether no vote can undo this log's end. A closer's farewell takes nothing back."""
+        closers = self.closers
+        return is_majority(closers, self.voters | (self.leavers & closers) - self.accused)
+
+    @property
+    def fatal_foul(self) -> Foul | None:
+        """The foul that has ended the game: two stories, where a voter says that it has halted."""
+        halted = self._notes.of(Halt).keys() & self.voters if self._fouls.against else ()
+        if not halted or (self._log.outcome is not None and self.is_final):
+            return None
+        return next(iter(self.forks), None)
+
+    @property
+    def forks(self) -> list[Foul]:
+        """The fouls that may have put the voters on different logs."""
+        fouls, active = self._fouls, self._log.circle.active
+        return [
+            foul
+            for peer, foul in sorted(fouls.against.items())
+            if foul.play is None and (peer in active or peer in fouls.fresh)
+        ]
+
+    @property
+    def is_forked(self) -> bool:
+        """Whether two stories have parted this peer from a voter, so that it must halt."""
+        if not (forks := self.forks):
+            return False
+        log, notes, voters = self._log, self._notes, self.voters
+        has_two_charters = any(self._roster.frame in foul.evidence for foul in forks)
+        reports = (report for peer, report in notes.of(Report).items() if peer in voters)
+        return bool(
+            (has_two_charters and log.step == 0)
+            or voters & notes.of(Halt).keys()
+            or any(r.step <= log.step and not log.passes(r.step, r.digest) for r in reports)
+        )
+
+    def heeds_plays_of(self, peer: int) -> bool:
+        return peer in self.members and not self._fouls.is_settled(peer)
+
+    def evidence(self, foul: Foul) -> list[bytes]:
+        """The frames that show a foul to another peer."""
+        shown = [MESSAGES.decode(frame) for frame in foul.evidence]
+        if isinstance(shown[0], Chartered):
+            return list(foul.evidence[1:])
+        return [MESSAGES.encode(Exhibit(each)) for each in shown if isinstance(each, Signed)]
+
+    # The vote
+
+    def is_stopped(self, peer: int | None) -> bool:
+        """Whether this peer may sign no play, since a departure may yet be put at its step."""
+        return peer in self._notes.of(Report)
+
+    @property
+    def horizon(self) -> float:
+        """The step up to which a stopped peer takes plays, so that it can judge the vote."""
+        notes, voters = self._notes, self.voters
+        if voters & notes.of(Close).keys():
+            return math.inf
+        steps = [report.step for peer, report in notes.of(Report).items() if peer in voters]
+        steps += [a.motion.step for peer, a in notes.of(Accept).items() if peer in voters]
+        steps += [farewell.step for farewell in notes.of(Farewell).values()]
+        return max(steps, default=0)
+
+    @property
+    def reporters(self) -> set[int]:
+        """The voters whose reports a motion can count on."""
+        reports = self._notes.of(Report).items()
+        return self.voters & {peer for peer, r in reports if self._is_by(self._log.step, r)}
+
+    def draft(self) -> Motion:
+        """The motion that this peer would put now."""
+        log, notes = self._log, self._notes
+        motion = Motion(
+            notes.signed(Report, by=self.reporters),
+            notes.signed(Farewell, by=self.leavers),
+            log.step,
+            log.digest,
+            tuple(sorted(self.accused)),
+        )
+        return motion if self.rule(motion) else replace(motion, reports=())
+
+    def repeat(self, motion: Motion) -> Motion | None:
+        """What to put, where Paxos demands this motion again. None if it cannot be judged here.
+
+        All motions without reports decide the same, so one for today's voters will do.
+        """
+        if not motion.reports:
+            return replace(self.draft(), reports=())
+        return motion if self.rule(motion) else None
+
+    def rule(self, motion: Motion) -> Ruling | None:
+        """None for a motion that is false, or that this peer lacks the plays or proofs to judge."""
+        log, step = self._log, motion.step
+        if not log.passes(step, motion.digest) or step <= max(log.cuts.values(), default=-1):
+            return None
+        active = set(log.pages[step].active)
+        leavers = self._leavers(self._roster.genuine(Farewell, motion.farewells), step)
+        held = [self._fouls.against.get(peer) for peer in active.intersection(motion.expelled)]
+        fouls = [foul for foul in held if foul and foul.step <= step]
+        if (len(leavers), len(fouls)) != (len(motion.farewells), len(motion.expelled)):
+            return None
+        voters = active - leavers - set(motion.expelled)
+        ruling = Ruling(step, voters, fouls=sorted(fouls, key=lambda foul: foul.peer))
+        if not motion.reports:
+            return ruling
+        dropped = self._dropped_by(motion, voters)
+        if dropped is None or not (dropped or active - voters):
+            return None
+        departing = dict.fromkeys(dropped, Cause.DROPPED) | dict.fromkeys(leavers, Cause.LEFT)
+        return replace(ruling, departing=departing | dict.fromkeys(motion.expelled, Cause.EXPELLED))
+
+    def _dropped_by(self, motion: Motion, voters: set[int]) -> set[int] | None:
+        """Whom the reports wish away. None unless they allow a cut at the motion's step."""
+        log, step = self._log, motion.step
+        reports = self._roster.genuine(Report, motion.reports)
+        wishes = {
+            peer: report.wish
+            for peer, report in reports.items()
+            if peer in voters and report.epoch == self.epoch and self._is_by(step, report)
+        }
+        dropped = wished_by_most(wishes, voters) & voters
         stayers = voters - dropped
-        claims = {peer: report.step + report.closed for peer, report in reports.items()}
-        if not is_majority(stayers, voters) or not stayers <= reports.keys():
-            return Ruling({}, claims)
-        if any(reports[peer].closed for peer in stayers):
-            return Ruling({}, claims)
-        cut = max(reports[peer].step for peer in stayers)
-        # An earlier cut moves back if the only peers who had got that far are gone now.
-        moved = {peer for peer, earlier in self.cuts.items() if earlier > cut}
-        return Ruling(dict.fromkeys(sorted(dropped | moved), cut), claims)
+        can_cut = (
+            len(wishes) == len(motion.reports)
+            and is_majority(stayers, voters)
+            and stayers <= wishes.keys()
+            and log.pages[step].speakers is not None
+            and all(step >= earlier.step for earlier in self.rulings)
+        )
+        return dropped if can_cut else None
+
+    def find_decree(self) -> Decree | None:
+        """A majority's acceptances of one motion, if the notes hold as many."""
+        accepts = self._notes.of(Accept)
+        for accept in dict.fromkeys(accepts.values()):
+            voters = self._electorate(accept.motion)
+            backers = [peer for peer in voters if accepts.get(peer) == accept]
+            if is_majority(backers, voters):
+                return self._decree(self._notes.signed(Accept, by=backers))
+        return None
+
+    def _electorate(self, motion: Motion) -> Collection[int]:
+        ruling = self.rule(motion)
+        return ruling.voters if ruling else ()
+
+    def _decree(self, accepts: tuple[Signed, ...]) -> Decree:
+        return Decree(accepts, ())
+
+    def judge(self, decree: Decree, frame: bytes) -> Ruling | None:
+        """None for a decree that is of no use now. Raises `Malformed` for a false one."""
+        accepts = self._roster.genuine(Accept, decree.accepts)
+        if len(accepts) != len(decree.accepts) or len(set(accepts.values())) != 1:
+            raise Malformed("a decree needs true acceptances of one motion")
+        accept = next(iter(accepts.values()))
+        ruling = self._judge(decree, accept.motion) if accept.epoch == self.epoch else None
+        if ruling is None:
+            return None
+        if not is_majority(accepts, ruling.voters):
+            raise Malformed("a decree needs a majority")
+        return replace(ruling, acceptors=accepts.keys() & ruling.voters, frame=frame)
+
+    def _judge(self, decree: Decree, motion: Motion) -> Ruling | None:
+        if decree.farewells:
+            raise Malformed("a decree has notes that do not count")
+        return self.rule(motion)
+
+    def cuts_of(self, ruling: Ruling) -> dict[int, int]:
+        return dict.fromkeys(sorted(ruling.departing), ruling.step)
+
+    def takes_back(self, ruling: Ruling, peer: int | None) -> bool:
+        """Whether the ruling would have this peer play a step twice. No valid one does."""
+        return False
+
+    def enact(self, ruling: Ruling) -> None:
+        self.members -= ruling.departing.keys()
+        self.rulings.append(ruling)
+        self.epoch += 1
+        self.size_bytes += len(ruling.frame)
+        self.size_bytes += sum(len(frame) for foul in ruling.fouls for frame in foul.evidence)

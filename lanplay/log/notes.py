@@ -1,18 +1,21 @@
-"""The statements beside the log: of each kind, the one from each peer that counts."""
+"""Notes: the signed statements beside the log, about votes, leaving, resting and the end."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from lanplay.fair.hashing import hash_parts
-from lanplay.log.membership import Membership
+from lanplay.log.chain import Log
 from lanplay.log.roster import Sworn
 from lanplay.wire.statements import (
     Accept,
     Close,
     Farewell,
+    Halt,
     Opening,
     Promise,
     Rematch,
     Report,
+    Rest,
     Signed,
     Statement,
 )
@@ -20,14 +23,19 @@ from lanplay.wire.statements import (
 K = TypeVar("K", bound=Statement)
 
 OF_ONE_EPOCH = (Report, Promise, Accept)
-LASTING = (Farewell, Close, Opening)
-"""The kinds that a record keeps."""
-KINDS = (Farewell, *OF_ONE_EPOCH, Close, Opening, Rematch)
+KINDS = (Farewell, *OF_ONE_EPOCH, Close, Opening, Rematch, Rest, Halt)
 
 
 class Notes:
-    def __init__(self, membership: Membership) -> None:
-        self._membership = membership
+    """Of each kind, the one note from each member that counts.
+
+    A liar may sign several. Every peer prefers the same one, so all come to hold the same notes.
+    """
+
+    def __init__(self, log: Log) -> None:
+        self.two_faced: set[int] = set()
+        """Who has accepted two motions in one ballot of this epoch."""
+        self._log = log
         self._sworn: dict[type, dict[int, Sworn[Any]]] = {kind: {} for kind in KINDS}
         self._statements: dict[type, dict[int, Any]] = {kind: {} for kind in KINDS}
         self._hash: bytes | None = None
@@ -35,8 +43,14 @@ class Notes:
     def of(self, kind: type[K]) -> dict[int, K]:
         return self._statements[kind]
 
-    def signed(self, kind: type[Statement]) -> dict[int, Signed]:
-        return {peer: sworn.signed for peer, sworn in sorted(self._sworn[kind].items())}
+    def sworn(self, kind: type[K]) -> dict[int, Sworn[K]]:
+        return self._sworn[kind]
+
+    def signed(
+        self, kind: type[Statement], by: Collection[int] | None = None
+    ) -> tuple[Signed, ...]:
+        notes = sorted(self._sworn[kind].items())
+        return tuple(sworn.signed for peer, sworn in notes if by is None or peer in by)
 
     def frames(self, kinds: tuple[type, ...] = KINDS) -> list[bytes]:
         return [s.frame for kind in kinds for _peer, s in sorted(self._sworn[kind].items())]
@@ -49,31 +63,45 @@ class Notes:
         return self._hash
 
     def wants(self, sworn: Sworn[Statement]) -> bool:
-        new, membership = sworn.statement, self._membership
-        if sworn.author not in membership.members:
-            return False
-        if isinstance(new, OF_ONE_EPOCH) and new.epoch != membership.epoch:
-            return False
-        if isinstance(new, Farewell) and sworn.author in self.of(Close):
-            return False  # or whoever helped make an end final could take that back
-        old = self._statements[type(new)].get(sworn.author)
-        match new:
-            case _ if old is None:
-                return True
-            case Promise() | Accept():
-                return bool(new.ballot > old.ballot)
-            case Farewell():
-                return new.leaving and not old.leaving
-        return False
+        new, old = sworn.statement, self._statements[type(sworn.statement)].get(sworn.author)
+        if old is None or self._rank(new) < self._rank(old):
+            return True
+        return _are_two_motions(old, new) and sworn.author not in self.two_faced
 
     def add(self, sworn: Sworn[Statement]) -> None:
-        self._sworn[type(sworn.statement)][sworn.author] = sworn
-        self._statements[type(sworn.statement)][sworn.author] = sworn.statement
+        kind = type(sworn.statement)
+        if _are_two_motions(self._statements[kind].get(sworn.author), sworn.statement):
+            self.two_faced.add(sworn.author)
+            return
+        self._sworn[kind][sworn.author] = sworn
+        self._statements[kind][sworn.author] = sworn.statement
         self._hash = None
 
-    def turn_epoch(self) -> None:
+    def turn_epoch(self, members: Collection[int]) -> None:
         for kind in KINDS:
             for peer in list(self._sworn[kind]):
-                if kind in OF_ONE_EPOCH or peer not in self._membership.members:
+                if kind in OF_ONE_EPOCH or peer not in members:
                     del self._sworn[kind][peer], self._statements[kind][peer]
+        self.two_faced.clear()
         self._hash = None
+
+    def _rank(self, note: Statement) -> tuple[Any, ...]:
+        """Of one author's notes of a kind, the lowest counts; of equals, the first."""
+        match note:
+            case Promise(ballot=ballot) | Accept(ballot=ballot):
+                return (-ballot,)
+            case Rest(serial=serial):
+                return (-serial,)
+            case Farewell(epoch, leaving, step, digest):
+                return not self._log.passes(step, digest), epoch, not leaving, step, digest
+            case Close(epoch, digest):
+                return digest != self._log.digest, epoch
+            case Opening(digest):
+                return (digest != self._log.digest,)
+        return ()
+
+
+def _are_two_motions(old: object, new: object) -> bool:
+    if not (isinstance(old, Accept) and isinstance(new, Accept)):
+        return False
+    return old.ballot == new.ballot and old.motion != new.motion

@@ -1,67 +1,54 @@
 """A record played again from its first entry, with every check that a live peer makes."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import filterfalse, zip_longest
 from typing import Any
 
-from lanplay.engine import Event, Game, Outcome, View
+from lanplay.engine import Event, Game, View
 from lanplay.fair.seed import Seed
 from lanplay.log.chain import Departure, Log
-from lanplay.log.notes import LASTING
-from lanplay.log.record import BadRecord, Incomplete, Record, forged, summarise
-from lanplay.log.roster import Roster, Sworn
+from lanplay.log.record import BadRecord, Incomplete, Record, forged, game_entries, summarise
+from lanplay.log.roster import NewerCharter, Roster
 from lanplay.log.setup import check_rules
-from lanplay.log.state import Cheat, State
+from lanplay.log.state import State
+from lanplay.log.verdict import Verdict as Verdict
+from lanplay.log.verdict import verdict_on
 from lanplay.text import Problem
 from lanplay.wire import Malformed
-from lanplay.wire.messages import Chartered, Decree
-from lanplay.wire.statements import STATEMENTS, Opening, Play, Signed, Statement
+from lanplay.wire.messages import Chartered, Decree, Exhibit
+from lanplay.wire.statements import STATEMENTS, Opening, Signed
 from lanplay.wire.stored import ENTRIES
 
 
-@dataclass(frozen=True)
-class Counts:
-    signatures: int
-    throws: int
-    shuffles: int
-    card_proofs: int
-    moves: int
-    votes: int
+class NoResult(Incomplete):
+    """A true record of a game that has no agreed end. Its `verdict` says how far the game got."""
+
+    verdict: Verdict
 
 
 @dataclass(frozen=True)
-class Verdict:
-    outcome: Outcome | None
-    """None if a cheat ended the game."""
-    digest: str
-    cheat: Cheat | None
-    players: Sequence[str]
-    left: Sequence[str]
-    false_seeds: Sequence[str]
-    missing_seeds: Sequence[str]
-    counts: Counts
+class Moment:
+    """The game as it stood at one point of a playback."""
 
-
-@dataclass(frozen=True)
-class Scene:
     board: View[Any]
     events: int
     """How many have happened."""
 
 
 class Playback:
-    """A verified game, with the cards laid open of every peer who opened a true seed."""
+    """A checked game, with the cards laid open of every peer who opened a true seed."""
 
     def __init__(self, record: Record, rules: type[Game]) -> None:
         self.record, self.rules = record, rules
         self.events: list[Event] = []
         self.departures: list[tuple[int, str]] = []
         """Who left, after how many events."""
-        self.scenes: list[Scene] = []
+        self.scenes: list[Moment] = []
         self._told = 0
-        self.verdict = _replay(record, rules, _opened_seeds(record), self._watch)
+        self.verdict = examine(record, rules, _opened_seeds(record), self._watch)[1]
 
     def story(self) -> list[tuple[int, Event]]:
         """The events with a `left` for each departure, each after its place in `events`."""
@@ -78,84 +65,82 @@ class Playback:
                 self.events.append(item.seen_by(None, laid_open=True))
         self._told = len(log.story)
         board = _still(log.table.view(log.game, None, laid_open=True))
-        self.scenes.append(Scene(board, len(self.events)))
+        self.scenes.append(Moment(board, len(self.events)))
 
 
 def verify(record: Record, rules: type[Game]) -> Verdict:
-    return _replay(record, rules, {}, lambda log: None)
+    """Raises `BadRecord` unless the record is valid, and so `NoResult` for an unfinished one."""
+    return _require_end(examine(record, rules)[1])
 
 
-def _replay(
-    record: Record, rules: type[Game], seeds: Mapping[int, Seed], watch: Callable[[Log], None]
-) -> Verdict:
+def examine(
+    record: Record,
+    rules: type[Game],
+    seeds: Mapping[int, Seed] | None = None,
+    watch: Callable[[Log], None] = lambda log: None,
+) -> tuple[State, Verdict]:
+    """Like `verify`, but an unfinished record passes, and the game's state comes too."""
     try:
         check_rules(rules, record.setup, len(record.charter.chairs))
     except Problem as problem:
         raise BadRecord(problem.message.template, **problem.message.fields) from problem
     try:
-        state = State(Roster(record.chartered), rules, seeds)
+        state = State(Roster(record.chartered), rules, seeds or {})
         signatures = _feed(record, state, watch)
+    except NewerCharter as error:
+        raise BadRecord("This record is from a newer Lanplay: upgrade to read it.") from error
     except Malformed as error:
         raise forged(str(error)) from error
-    log, dealer = state.log, state.log.dealer
-    if log.fault:
-        raise log.fault
-    if not (state.foul or state.final):
+    if state.log.fault:
+        raise state.log.fault
+    if not (state.is_over or record.summary.unfinished):
         raise Incomplete("This record is incomplete: its game has no agreed end.")
-    summary = summarise(state)
-    if summary != record.summary:
+    if summarise(state) != record.summary:
         raise forged("its summary is not what its game comes to")
-    shuffles, proofs = (dealer.decks.shuffles, dealer.decks.proofs) if dealer.has_cards else (0, 0)
-    votes = state.membership.epoch
-    return Verdict(
-        None if state.foul else log.outcome,
-        summary.digest,
-        state.cheat,
-        summary.players,
-        summary.left,
-        *(([], []) if state.foul else state.unopened()),
-        Counts(signatures, dealer.rolls, shuffles, proofs - shuffles, dealer.moves, votes),
+    return state, verdict_on(state, signatures)
+
+
+def _require_end(verdict: Verdict) -> Verdict:
+    if verdict.standstill is None:
+        return verdict
+    players = ", ".join(verdict.standstill.awaited)
+    problem = (
+        NoResult("This game has no result: played out, unsigned by {players}.", players=players)
+        if verdict.standstill.unsigned
+        else NoResult(
+            "This game has no result: it stopped, waiting for {players}.", players=players
+        )
     )
+    problem.verdict = verdict
+    raise problem
 
 
 def _feed(record: Record, state: State, watch: Callable[[Log], None]) -> int:
     """Every entry must count, and in its one place. Returns how many signatures were checked."""
-    signatures = 2 + len(state.roster.peers)
-    last: tuple[int, ...] = ()
+    roster = state.roster
+    signatures = 2 + len(roster.peers)
     for raw in record.entries():
-        if state.foul:
-            raise Malformed("something follows the proof of a cheat")
-        match ENTRIES.decode(raw):
-            case Decree() as decree if not last and state.enact(decree, raw):
-                signatures += len(decree.accepts)
-            case Chartered() as chartered if last < (1,):
-                state.hear_charter(chartered, raw)
-                if not state.foul:
-                    raise Malformed("the charter is repeated")
-            case Signed() as signed:
-                last = _hear(state, state.roster.read(signed, raw), last)
-                signatures += 1
-                watch(state.log)
-            case _:
-                raise Malformed("an entry is out of place")
+        entry = ENTRIES.decode(raw, roster.protocol)
+        signed = entry.signed if isinstance(entry, Exhibit) else entry
+        if isinstance(signed, Signed):
+            roster.check(signed)
+            signatures += 1
+        elif isinstance(entry, Decree):
+            signatures += len(entry.accepts)
+        if not state.restore(entry, raw):
+            raise Malformed("an entry is repeated, false or out of place")
+        watch(state.log)
+    state.review_fouls()
+    given, due = record.entries(), game_entries(state)
+    if roster.protocol > 1:  # several proofs of one cheat are as good as each other
+        given, due = filterfalse(_is_evidence, given), filterfalse(_is_evidence, due)
+    if any(one != other for one, other in zip_longest(given, due)):
+        raise Malformed("an entry is out of order")
     return signatures
 
 
-def _hear(state: State, sworn: Sworn[Statement], last: tuple[int, ...]) -> tuple[int, ...]:
-    statement = sworn.statement
-    if not isinstance(statement, (Play, *LASTING)) or not state.wants(sworn):
-        raise Malformed("a statement is repeated or has no place")
-    state.roster.check(sworn.signed)
-    state.hear(sworn)
-    if isinstance(statement, Play):
-        place = 0, statement.step, sworn.author
-        counts = state.log.holds(sworn.author, statement)
-    else:
-        place, counts = (1, LASTING.index(type(statement)), sworn.author), True
-    is_proof = state.foul and last < (1,)  # in place of the closing words, not after them
-    if not is_proof and not (counts and place > last):
-        raise Malformed("a statement is out of order")
-    return place
+def _is_evidence(raw: bytes) -> bool:
+    return isinstance(ENTRIES.decode(raw), Exhibit | Chartered)
 
 
 def _opened_seeds(record: Record) -> dict[int, Seed]:

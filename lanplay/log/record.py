@@ -1,11 +1,12 @@
 """A record's bytes: the public part of a game, under its writer's seal."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 
-from lanplay.log.notes import LASTING
-from lanplay.log.roster import check_seating, table_id
+from lanplay.log.membership import Cause
+from lanplay.log.roster import Sworn, check_seating, table_id
 from lanplay.log.state import State
 from lanplay.text import Problem
 from lanplay.text.names import harmless
@@ -14,26 +15,28 @@ from lanplay.wire.charter import CHARTERS, Charter, Setup
 from lanplay.wire.frames import HEADER_BYTES, framed
 from lanplay.wire.keys import Signer, is_signed
 from lanplay.wire.messages import Chartered
-from lanplay.wire.stored import ENTRIES, Summary
+from lanplay.wire.statements import Close, Farewell, Halt, Opening, Rest
+from lanplay.wire.stored import ENTRIES, Paid, Summary
 
 RECORD_MAGIC = b"lanplay record\n"
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 VERSION_END = len(RECORD_MAGIC) + 2
 HEAD_BYTES = VERSION_END + 4
 SEAL_BYTES = 32 + 64
+KEPT_NOTES = (Farewell, Close, Opening, Halt)
 
 
 class BadRecord(Problem):
-    pass
+    """A file that is not the valid record of a game."""
 
 
 class Incomplete(BadRecord):
-    pass
+    """A record that is cut off, or whose game has no agreed end."""
 
 
 @dataclass(frozen=True)
 class Record:
-    """Sealed, and no more than that until it is verified."""
+    """A file whose seal holds. What it says is only its writer's word until it is verified."""
 
     summary: Summary
     chartered: Chartered
@@ -64,32 +67,72 @@ class Record:
 
 
 def summarise(state: State) -> Summary:
-    log, roster = state.log, state.roster
+    log, roster, cheats = state.log, state.roster, state.cheats
     players = log.table.seats if log.table else tuple(roster.chairs)
     outcome = None if state.foul else log.outcome
+    causes = {p: c for ruling in state.membership.rulings for p, c in ruling.departing.items()}
     left = roster.seats_of(log.circle.departed)
+    expelled = [roster.names[peer] for peer, cause in causes.items() if cause is Cause.EXPELLED]
     return Summary(
         players,
-        tuple(outcome.winners) if outcome else (),
+        tuple(outcome.winners) if outcome and state.final else (),
         tuple(outcome.scores[seat] for seat in players) if outcome else (),
         log.digest.hex(),
         tuple(seat for seat in players if seat in left),
-        state.cheat.player if state.cheat else "",
+        cheats[0].player if cheats else "",
+        tuple(seat for seat in players if seat in expelled),
+        unfinished=not state.is_over,
     )
 
 
 def write_record(state: State, signer: Signer) -> bytes:
-    entries = [ENTRIES.encode(summarise(state)), state.roster.frame]
-    entries += state.membership.decrees
-    entries += [sworn.frame for sworn in state.log.plays()]
-    entries += state.foul.evidence[-1:] if state.foul else state.notes.frames(LASTING)
-    return seal(entries, signer)
+    summary = summarise(state)
+    version = 1 if state.roster.protocol == 1 and not summary.unfinished else RECORD_VERSION
+    return seal(
+        [ENTRIES.encode(summary), state.roster.frame, *game_entries(state)], signer, version
+    )
 
 
-def seal(entries: list[bytes], signer: Signer) -> bytes:
+def game_entries(state: State) -> Iterator[bytes]:
+    """What follows the summary and the charter, in the one order that a record may have."""
+    membership = state.membership
+    if state.roster.protocol == 1:
+        yield from (ruling.frame for ruling in membership.rulings)
+        yield from (sworn.frame for sworn in state.log.plays())
+        yield from state.foul.evidence[-1:] if state.foul else state.notes.frames(KEPT_NOTES)
+        return
+    rulings, payments = deque(membership.rulings), Payments()
+    for step, page in enumerate(state.log.pages):
+        while rulings and rulings[0].step <= step:
+            ruling = rulings.popleft()
+            yield from (frame for foul in ruling.fouls for frame in membership.evidence(foul))
+            yield ruling.frame
+        for peer, part in sorted(page.parts.items()):
+            yield from payments.entries(part, step) if peer in page.rests else [part.frame]
+    for _peer, foul in sorted(state.fouls.against.items()):
+        yield from membership.evidence(foul)
+    yield from state.notes.frames(KEPT_NOTES)
+    unlisted = (rest for _peer, rest in sorted(state.notes.sworn(Rest).items()))
+    yield from (frame for rest in unlisted for frame in payments.entries(rest))
+
+
+class Payments:
+    """Lists rests among a record's or a journal's entries, each once however often it pays."""
+
+    def __init__(self) -> None:
+        self._listed: dict[int, bytes] = {}
+
+    def entries(self, rest: Sworn[Rest], step: int | None = None) -> list[bytes]:
+        """The rest unless it is its author's last one listed, then the step that it pays for."""
+        entries = [] if self._listed.get(rest.author) == rest.frame else [rest.frame]
+        self._listed[rest.author] = rest.frame
+        return entries if step is None else [*entries, ENTRIES.encode(Paid(rest.author, step))]
+
+
+def seal(entries: list[bytes], signer: Signer, version: int = RECORD_VERSION) -> bytes:
     body = b"".join(map(framed, entries))
     size = HEAD_BYTES + len(body) + SEAL_BYTES
-    sealed = RECORD_MAGIC + RECORD_VERSION.to_bytes(2) + size.to_bytes(4) + body + signer.key
+    sealed = RECORD_MAGIC + version.to_bytes(2) + size.to_bytes(4) + body + signer.key
     return sealed + signer.sign("record", sha256(sealed).digest())
 
 
@@ -130,13 +173,13 @@ def _check_head(data: bytes) -> None:
         raise BadRecord("A record has at most {limit} MiB.", limit=limits.RECORD_BYTES >> 20)
     if len(data) < max(size, HEAD_BYTES + SEAL_BYTES):
         raise Incomplete("This record is incomplete, its end is cut off: copy it again.")
-    if len(data) > size or version != RECORD_VERSION:
+    if len(data) > size or version < 1:
         raise BadRecord("This record has been changed or damaged: ask another player for theirs.")
 
 
 def _check_summary(summary: Summary, charter: Charter) -> None:
     names = sorted(chair.name for chair in charter.chairs)
-    named = {*summary.winners, *summary.left, summary.cheat} - {""}
+    named = {*summary.winners, *summary.left, *summary.expelled, summary.cheat} - {""}
     if sorted(summary.players) != names or not named <= set(names):
         raise Malformed("its summary has other players than its charter")
     if len(summary.points) not in (0, len(names)) or not summary.digest.isalnum():

@@ -9,7 +9,7 @@ from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.text.names import harmless
 from lanplay.wire import Malformed, limits
-from lanplay.wire.charter import CHARTERS, Chair, Charter, Member, Setup
+from lanplay.wire.charter import CHARTERS, KNOWN_TERMS, Chair, Charter, Member, Setup
 from lanplay.wire.keys import Signer, is_signed
 from lanplay.wire.messages import MESSAGES, Chartered
 from lanplay.wire.statements import (
@@ -36,6 +36,10 @@ class Sworn(Generic[S]):
     statement: S
     signed: Signed
     frame: bytes
+
+
+class NewerCharter(Malformed):
+    """A charter with a version or a term that this Lanplay does not know."""
 
 
 def enrol(room: bytes, name: str, identity: Signer, key: bytes, seed: Seed) -> Member:
@@ -77,6 +81,8 @@ def check_seating(setup: Setup, members: Sequence[Member], chairs: Sequence[Chai
 
 
 class Roster:
+    """The peers of a table. It signs their statements, and checks what they have signed."""
+
     def __init__(self, chartered: Chartered, room: bytes | None = None) -> None:
         """Raises `Malformed` unless the opener of `room` signed a sound charter."""
         self.chartered = chartered
@@ -91,6 +97,8 @@ class Roster:
         self.chairs = {Seat(chair.name): chair for chair in charter.chairs}
         if room not in (None, self.room) or not self.is_chartered(chartered):
             raise Malformed("the room's opener did not sign this charter")
+        if self.protocol > limits.PROTOCOL or {t.name for t in charter.terms} - KNOWN_TERMS:
+            raise NewerCharter("a charter that needs a newer Lanplay")
         check_seating(self.setup, charter.members, charter.chairs)
         if not all(is_enrolled(self.room, member) for member in charter.members):
             raise Malformed("a member's identity does not vouch for it")
@@ -100,6 +108,9 @@ class Roster:
 
     def peer_with(self, key: bytes) -> int | None:
         return self.keys.index(key) if key in self.keys else None
+
+    def names_of(self, peers: Iterable[int]) -> list[str]:
+        return [self.names[peer] for peer in sorted(peers)]
 
     def seats_of(self, peers: Iterable[int]) -> list[Seat]:
         peers = set(peers)
@@ -120,8 +131,10 @@ class Roster:
         return Sworn(signed.author, statement, signed, frame or MESSAGES.encode(signed))
 
     def check(self, signed: Signed) -> None:
-        text = self._text(signed.author, signed.payload)
-        if not is_signed(self.keys[signed.author], "statement", text, signed.signature):
+        author, text = signed.author, self._text(signed.author, signed.payload)
+        if author not in self.peers or not is_signed(
+            self.keys[author], "statement", text, signed.signature
+        ):
             raise Malformed("a signature is false")
 
     def genuine(self, kind: type[K], notes: Iterable[Signed]) -> dict[int, K]:

@@ -1,8 +1,8 @@
-"""One peer as a state machine, with no I/O and no clock.
+"""One live peer, as a state machine with no I/O and no clock.
 
-A node begins in a waiting room (`opener`, `guest`), and from the charter on it is a `sitting`.
-There the rules run on the fair `dealer`, whose every act is a step in the `log`. `membership`,
-`paxos` and `patience` deal with absence, `record` and `playback` with what is left afterwards.
+A node begins in a waiting room (`room`), and from the charter on it is at a table (`play`). There
+`absence` deals with peers that go, and `peers` carries frames. `life.py` names its states. What is
+signed is judged in `lanplay.log`, which a verifier uses too.
 """
 
 from lanplay.node.journal import Unfinished, peek_journal

@@ -60,6 +60,23 @@ class Autopilot:
 
 
 @dataclass(frozen=True)
+class Doze:
+    """Rest: give this peer's part in the next throws and draws early, so that it can be away."""
+
+
+@dataclass(frozen=True)
+class Wake:
+    """Stop resting. What was given early stays given."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    """Take the ending from another player's record of this table."""
+
+    record: bytes
+
+
+@dataclass(frozen=True)
 class Invite:
     """After the end: tell the others of a new room."""
 
@@ -69,5 +86,18 @@ class Invite:
 
 
 Command = (
-    Answer | Say | Start | AddBot | Remove | Leave | Hurry | Drop | KeepWaiting | Autopilot | Invite
+    Answer
+    | Say
+    | Start
+    | AddBot
+    | Remove
+    | Leave
+    | Hurry
+    | Drop
+    | KeepWaiting
+    | Autopilot
+    | Doze
+    | Wake
+    | Finish
+    | Invite
 )

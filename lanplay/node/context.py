@@ -1,38 +1,49 @@
 """What a node has from its first moment to its last, in the waiting room and at the table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lanplay.engine import Game
 from lanplay.fair.seed import Seed
+from lanplay.node.life import WITH_RECORD, Life
 from lanplay.node.news import Failed
 from lanplay.node.outbox import Post
 from lanplay.node.peers.links import Links
 from lanplay.node.profile import Profile
 from lanplay.text import Problem
+from lanplay.wire import limits
 from lanplay.wire.keys import Signer
 
 
 @dataclass
 class Context:
+    """This peer's secrets, clock, links and outbox, and where it is in its life."""
+
     rules: type[Game]
     profile: Profile
     room: bytes
     signer: Signer
     seed: Seed
     now_s: float
+    life: Life = Life.WAITING
     watching: bool = False
     addresses: tuple[str, ...] = ()
     boots: int = 0
     """How many processes have held this seat before."""
-    finished: bool = False
-    stopped: bool = False
-    """It has failed, and does nothing more."""
     post: Post = field(default_factory=Post)
     links: Links = field(init=False)
     _serial: int = 0
 
     def __post_init__(self) -> None:
         self.links = Links(self.signer.key, self.post)
+
+    @property
+    def stopped(self) -> bool:
+        return self.life is Life.STOPPED
+
+    @property
+    def has_record(self) -> bool:
+        return self.life in WITH_RECORD
 
     @property
     def port(self) -> int:
@@ -43,16 +54,27 @@ class Context:
         self._serial += 1
         return (self.boots << 32) + self._serial
 
-    def keep(self, entry: bytes) -> None:
-        """A spectator has no journal, and a game that is over has one no longer."""
-        if not (self.watching or self.finished):
-            self.post.store(entry)
+    def restart(self, boots: int) -> None:
+        """Begin life at a table that earlier processes sat at."""
+        self.boots, self.life = boots, Life.RESYNCING
 
-    def finish(self) -> None:
-        self.finished = self.post.box.finished = True
+    def listen_at(self, addresses: Sequence[str]) -> None:
+        self.addresses = tuple(addresses[: limits.ADDRESSES])
 
-    def fail(self, problem: Problem) -> None:
-        if not self.stopped:
-            self.stopped = True
-            self.finish()
-            self.post.tell(Failed(problem))
+    def become(self, life: Life) -> None:
+        assert self.life.leads_to(life), f"{self.life} does not lead to {life}"
+        self.life = life
+
+    def keep(self, *entries: bytes, durable: bool = False) -> None:
+        """Add to the journal. A spectator has none, and nor has a peer whose game is over."""
+        if not (self.watching or self.stopped or self.has_record):
+            self.post.store(*entries, durable=durable)
+
+    def fail(self, problem: Problem, *, resumable: bool = False) -> None:
+        """Stop for good or, if it is `resumable`, until `lanplay resume`."""
+        if not self.life.leads_to(Life.STOPPED):
+            return
+        if not resumable:
+            self.post.finish(discard=self.life is Life.WAITING)
+        self.become(Life.STOPPED)
+        self.post.tell(Failed(problem))

@@ -1,4 +1,8 @@
-"""A seat's journal, as entries: how it begins, and how it is read again."""
+"""A seat's journal, as entries: how it begins, and how it is read again.
+
+It begins with `Secrets`. A guest's goes on with `Knocked`, stored before it asks for its seat: the
+opener may put it in a charter that it then fails to hear. `Chartered` and `Boot` start the game.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +14,16 @@ from lanplay.node.peers.addresses import KnownAddresses
 from lanplay.wire import Malformed
 from lanplay.wire.charter import Setup
 from lanplay.wire.keys import Signer
-from lanplay.wire.messages import Chartered, Decree
-from lanplay.wire.statements import Signed
-from lanplay.wire.stored import ENTRIES, Boot, Secrets, Whereabouts
+from lanplay.wire.messages import Chartered
+from lanplay.wire.stored import ENTRIES, Boot, Knocked, Secrets, Whereabouts
+
+HEAD_ENTRIES = 4
 
 
 @dataclass(frozen=True)
 class Unfinished:
+    """A game that can be resumed, as a list of them shows it."""
+
     room: bytes
     setup: Setup
     players: Sequence[str]
@@ -25,51 +32,65 @@ class Unfinished:
     port: int
 
 
-def begin_journal(context: Context, roster: Roster) -> None:
+@dataclass(frozen=True)
+class Head:
+    """What a journal's first entries say. Without a roster, its guest never heard the charter."""
+
+    secrets: Secrets
+    knocked: Knocked | None
+    roster: Roster | None
+    port: int
+
+
+def note_secrets(context: Context) -> None:
     secrets = Secrets(context.signer.secret, context.seed.secret, context.profile.code or "")
-    context.post.store(ENTRIES.encode(secrets))
-    context.post.store(roster.frame)
-    note_boot(context)
+    context.keep(ENTRIES.encode(secrets))
 
 
 def note_boot(context: Context) -> None:
-    context.post.store(ENTRIES.encode(Boot(context.port)), durable=True)
+    context.keep(ENTRIES.encode(Boot(context.port)), durable=True)
 
 
-def read_head(entries: Sequence[bytes]) -> tuple[Secrets, Roster, Boot, int]:
-    match [ENTRIES.decode(entry) for entry in entries[:3]]:
-        case [Secrets() as secrets, Chartered() as chartered, Boot() as boot]:
+def read_head(entries: Sequence[bytes]) -> Head:
+    """Raises `Malformed`."""
+    head = [ENTRIES.decode(entry) for entry in entries[:HEAD_ENTRIES]]
+    knocked = next((entry for entry in head[1:2] if isinstance(entry, Knocked)), None)
+    match [entry for entry in head if entry is not knocked]:
+        case [Secrets() as secrets] if knocked:
+            return Head(secrets, knocked, None, 0)
+        case [Secrets() as secrets, Chartered() as chartered, *rest] if knocked or rest:
             roster = Roster(chartered)
-            me = roster.peer_with(Signer(secrets.signing).key)
-            if me is not None:
-                return secrets, roster, boot, me
+            if Signer(secrets.signing).key in roster.keys:
+                port = next((entry.port for entry in rest if isinstance(entry, Boot)), 0)
+                return Head(secrets, knocked, roster, port)
     raise Malformed("not the start of a journal")
 
 
 def peek_journal(entries: Sequence[bytes]) -> Unfinished:
-    """From the first three entries alone. Raises `Malformed`."""
-    _secrets, roster, boot, me = read_head(entries)
+    """From the first `HEAD_ENTRIES` alone. Raises `Malformed`."""
+    head = read_head(entries)
+    if (roster := head.roster) is None:
+        assert head.knocked is not None
+        you = head.knocked.member.name
+        return Unfinished(head.knocked.room, head.knocked.setup, [you], you, 2, 0)
+    you = roster.names[roster.keys.index(Signer(head.secrets.signing).key)]
     players = list(roster.chairs)
-    return Unfinished(
-        roster.room, roster.setup, players, roster.names[me], len(roster.peers), boot.port
-    )
+    return Unfinished(roster.room, roster.setup, players, you, len(roster.peers), head.port)
 
 
-def read_again(
-    entries: Sequence[bytes], context: Context, state: State, book: KnownAddresses
-) -> None:
-    """Signatures were checked before they were stored, and the file has its own checksums."""
+def read_again(entries: Sequence[bytes], state: State, book: KnownAddresses) -> int:
+    """Returns how many processes have held the seat.
+
+    Signatures were checked before they were stored, and the file has its own checksums.
+    """
+    boots = 0
     for raw in entries[1:]:
-        match ENTRIES.decode(raw):
-            case Signed() as signed:
-                sworn = state.roster.read(signed, raw)
-                if state.wants(sworn):
-                    state.hear(sworn)
-            case Decree() as decree:
-                state.enact(decree, raw)
-            case Chartered() as chartered:
-                state.hear_charter(chartered, raw)
+        match entry := ENTRIES.decode(raw):
             case Whereabouts(peer, addresses):
-                book.addresses[peer] = addresses
+                book.recall(peer, addresses)
             case Boot():
-                context.boots += 1
+                boots += 1
+            case _:
+                state.restore(entry, raw)
+    state.review_fouls()
+    return max(boots, 1)

@@ -1,12 +1,13 @@
 """What a node tells its own player, in order. `Ended`, `Cheated` or `Failed` is the last word.
 
-After it only `Said` and `Invited` can follow.
+After it only `Said`, `Invited` and `Released` can follow.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lanplay.engine import Event, Move, Outcome
+from lanplay.log.membership import Cause as Cause
 from lanplay.node.views import Cheat, Invitation, RoomView
 from lanplay.text import Message, Problem
 
@@ -24,6 +25,7 @@ class Started:
     players: Sequence[str]
     you: str | None
     options: Mapping[str, int]
+    protocol: int
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Asked:
 @dataclass(frozen=True)
 class Away:
     player: str
+    resting: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,9 @@ class Back:
 @dataclass(frozen=True)
 class Gone:
     player: str
+    cause: Cause = Cause.DROPPED
+    reason: Message | None = None
+    """What an expelled player did. It completes "They ..."."""
 
 
 @dataclass(frozen=True)
@@ -79,12 +85,22 @@ class Ended:
 
 @dataclass(frozen=True)
 class Cheated:
+    """A cheat has ended the game, and the record proves it."""
+
     cheat: Cheat
 
 
 @dataclass(frozen=True)
+class Released:
+    """After `Ended` or `Cheated`: nobody lacks the ending any more, so the process may exit."""
+
+
+@dataclass(frozen=True)
 class Failed:
-    """Refused, dropped, left or broken: this node will not see the game end."""
+    """Refused, dropped, left or broken: this node will not see the game end.
+
+    If an unfinished record was written, the same outbox has it.
+    """
 
     problem: Problem
 
@@ -110,5 +126,6 @@ News = (
     | Invited
     | Ended
     | Cheated
+    | Released
     | Failed
 )

@@ -13,14 +13,15 @@ from lanplay.log.setup import check_rules
 from lanplay.log.state import State
 from lanplay.node.commands import Command
 from lanplay.node.context import Context
-from lanplay.node.journal import begin_journal, note_boot, read_again, read_head
+from lanplay.node.journal import note_boot, note_secrets, peek_journal, read_again, read_head
+from lanplay.node.life import Life
 from lanplay.node.outbox import Link, Outbox
 from lanplay.node.peers.addresses import KnownAddresses
 from lanplay.node.peers.links import BEAT_S, Neighbour
 from lanplay.node.peers.talk import Chatter
 from lanplay.node.play.sitting import Sitting
 from lanplay.node.play.tableview import table_listing, table_view
-from lanplay.node.profile import Profile
+from lanplay.node.profile import Profile, make_setup
 from lanplay.node.room.guest import Guest
 from lanplay.node.room.opener import Opener
 from lanplay.node.room.waiting import WaitingRoom
@@ -31,12 +32,15 @@ from lanplay.wire import Malformed, Skippable, limits
 from lanplay.wire.charter import Member, Setup
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import MESSAGES, Listing
+from lanplay.wire.stored import ENTRIES, Knocked
 
 SLEEP_S = 3.0
 """A node is woken every second. A longer gap means that its machine slept."""
 
 
 class Node:
+    """One peer: in a waiting room, then at a table. Call `drain` after each input."""
+
     def __init__(self, context: Context, phase: WaitingRoom | Sitting) -> None:
         self._context, self.phase = context, phase
         self._beat_s = context.now_s + BEAT_S
@@ -66,9 +70,16 @@ class Node:
         identity: Signer,
         entropy: bytes,
         now: float,
+        setup: Setup | None = None,
     ) -> Self:
+        """`setup` is the table's as it was listed. It only names the game among the unfinished."""
         context = _new_context(rules, room, profile, entropy, now)
-        return cls(context, Guest(context, addresses, _enrol(context, identity)))
+        member = _enrol(context, identity)
+        setup = setup or make_setup(rules, table=rules.name)
+        note_secrets(context)
+        knocked = Knocked(room, setup, member, tuple(addresses[: limits.ADDRESSES]))
+        context.keep(ENTRIES.encode(knocked), durable=True)
+        return cls(context, Guest(context, addresses, member))
 
     @classmethod
     def watch(
@@ -80,8 +91,7 @@ class Node:
         entropy: bytes,
         now: float,
     ) -> Self:
-        context = _new_context(rules, room, profile, entropy, now)
-        context.watching = True
+        context = replace(_new_context(rules, room, profile, entropy, now), watching=True)
         return cls(context, Guest(context, addresses, None))
 
     @classmethod
@@ -89,19 +99,29 @@ class Node:
         cls, rules: type[Game], entries: Sequence[bytes], profile: Profile, now: float
     ) -> Self:
         try:
-            secrets, roster, _boot, me = read_head(entries)
-            check_rules(rules, roster.setup, len(roster.chairs))
+            head = read_head(entries)
+            game = peek_journal(entries)
             if profile.auto:
                 find_bot(rules, profile.auto)
-            profile = replace(profile, name=roster.names[me], code=secrets.code or None)
-            seed = Seed(secrets.seed)
-            context = Context(rules, profile, roster.room, Signer(secrets.signing), seed, now)
-            state, book = State(roster, rules, {me: seed}, me), KnownAddresses(context)
-            read_again(entries, context, state, book)
+            profile = replace(profile, name=game.you, code=head.secrets.code or None)
+            signer, seed = Signer(head.secrets.signing), Seed(head.secrets.seed)
+            context = Context(rules, profile, game.room, signer, seed, now)
+            if head.roster is None:
+                assert head.knocked is not None
+                return cls(
+                    context,
+                    Guest(context, head.knocked.addresses, head.knocked.member, has_knocked=True),
+                )
+            check_rules(rules, game.setup, len(game.players))
+            me = head.roster.keys.index(signer.key)
+            state, book = State(head.roster, rules, {me: seed}, me), KnownAddresses(context)
+            context.restart(boots=read_again(entries, state, book))
         except Malformed as error:
             raise Problem("This is not a journal that this version can resume.") from error
         note_boot(context)
-        return cls(context, Sitting(context, state, book, Chatter(context)))
+        sitting = Sitting(context, state, book, Chatter(context))
+        state.release()
+        return cls(context, sitting)
 
     @property
     def room(self) -> bytes:
@@ -141,20 +161,22 @@ class Node:
 
     def listen_at(self, addresses: Sequence[str], now: float) -> None:
         self._awake(now)
-        self._context.addresses = tuple(addresses[: limits.ADDRESSES])
+        self._context.listen_at(addresses)
 
     def link_up(
         self, link: Link, key: bytes, host: str, dialled: bool, now: float, protocol: int = 1
     ) -> None:
         if not self._awake(now):
-            self._context.post.box.hangups.append(link)
+            self._context.post.hang_up(link)
             return
         neighbour = Neighbour(link, key, host, dialled, now, now, protocol)
         if self._context.links.add(neighbour):
             self.phase.greet(neighbour)
 
     def link_down(self, link: Link, now: float) -> None:
-        if self._context.links.by_link.pop(link, None) and self._awake(now):
+        if self._context.links.lose(link) and self._awake(now):
+            if isinstance(self.phase, Guest):
+                self.phase.note_hang_up()
             self.phase.review_links()
 
     def receive(self, link: Link, frame: bytes, now: float) -> None:
@@ -224,7 +246,7 @@ class Node:
     def _settle_room(self, waiting: WaitingRoom) -> None:
         if not self._context.stopped:
             waiting.settle()
-        if waiting.chartered:
+        if waiting.chartered and not self._context.stopped:
             self._sit_down(waiting, Roster(waiting.chartered))
 
     def _sit_down(self, waiting: WaitingRoom, roster: Roster) -> None:
@@ -232,8 +254,11 @@ class Node:
         me = None if context.watching else roster.peer_with(context.signer.key)
         state = State(roster, context.rules, {} if me is None else {me: context.seed}, me)
         book = KnownAddresses(context)
-        if me is not None:
-            begin_journal(context, roster)
+        if isinstance(waiting, Opener):
+            note_secrets(context)
+        context.keep(roster.frame)
+        note_boot(context)
+        context.become(Life.PLAYING)
         if waiting.room:
             for member, addresses in zip(waiting.room.members, waiting.room.addresses, strict=True):
                 if (peer := roster.peer_with(member.key)) is not None:

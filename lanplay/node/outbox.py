@@ -22,6 +22,8 @@ class Outbox:
     record: bytes | None = None
     finished: bool = False
     """The journal will not be resumed. With a record, store that first."""
+    discard: bool = False
+    """With `finished`: the journal holds no game, so nothing of it is worth keeping."""
     news: list[News] = field(default_factory=list)
 
 
@@ -31,12 +33,21 @@ class Post:
     def __init__(self) -> None:
         self.box = Outbox()
 
-    def store(self, entry: bytes, *, durable: bool = False) -> None:
-        self.box.entries.append(entry)
+    def store(self, *entries: bytes, durable: bool = False) -> None:
+        self.box.entries += entries
         self.box.durable |= durable
 
     def send(self, link: Link, *frames: bytes) -> None:
         self.box.frames.setdefault(link, []).extend(frames)
+
+    def hang_up(self, link: Link) -> None:
+        self.box.hangups.append(link)
+
+    def hand_in(self, record: bytes) -> None:
+        self.box.record = record
+
+    def finish(self, *, discard: bool = False) -> None:
+        self.box.finished, self.box.discard = True, discard
 
     def tell(self, news: News) -> None:
         self.box.news.append(news)

@@ -14,6 +14,8 @@ DAY_S = 24 * 3600
 
 @dataclass(frozen=True)
 class Profile:
+    """Who this peer's player is, and how they want their seat to behave."""
+
     name: str
     auto: str | None = None
     """A bot that plays this seat."""
@@ -21,7 +23,9 @@ class Profile:
     votes_alone: bool = True
     """Vote to drop a peer when patience runs out, without asking the player."""
     code: str | None = field(default=None, repr=False)
-    protocols: tuple[int, ...] = (1,)
+    first_link_s: float = 12.0
+    """How long a guest knocks. Time enough for an opener behind a firewall to dial it."""
+    protocols: tuple[int, ...] = (1, 2)
     """The versions of the protocol that this peer will play by."""
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from lanplay.engine import Event, Game, Move, Outcome, View
 from lanplay.log.dealer.steps import Act as Act
-from lanplay.log.state import Cheat as Cheat
+from lanplay.log.fouls import Cheat as Cheat
 from lanplay.log.state import Invitation as Invitation
 from lanplay.wire.charter import Setup
 
@@ -15,9 +15,17 @@ from lanplay.wire.charter import Setup
 class Presence(Enum):
     HERE = auto()
     AWAY = auto()
+    RESTING = auto()
+    """Has paid in advance, and may be away without holding anyone up."""
     OUT = auto()
     """Out of the game by its rules: the table no longer needs this player."""
     LEFT = auto()
+    DROPPED = auto()
+    EXPELLED = auto()
+
+    @property
+    def has_departed(self) -> bool:
+        return self in (Presence.LEFT, Presence.DROPPED, Presence.EXPELLED)
 
 
 @dataclass(frozen=True)
@@ -94,11 +102,18 @@ class TableView:
     majority: bool
     """Whether enough peers are in touch to drop anyone. If not: wait, or leave."""
     autopilot: str | None
+    resting: bool
+    """Whether you are."""
     fairness: Fairness
     watchers: int
     """Those who watch through this peer."""
     outcome: Outcome | None
     """Once the end is final."""
     cheat: Cheat | None
+    """One who has ended the game."""
+    cheats: Sequence[Cheat]
+    """All who are proven to have cheated, the expelled among them."""
+    lacking: Sequence[str]
+    """After the end: who has yet to get it from this peer."""
     rematch: Invitation | None
     """If several invite at once, every peer comes to show the same one."""

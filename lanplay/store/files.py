@@ -84,7 +84,7 @@ def after_heading(path: Path, content: bytes, kind: str, version: int) -> bytes 
     found = re.match(rb"(?:\xef\xbb\xbf)?lanplay %b (\d{1,9})\r?\n" % kind.encode(), content)
     if found and int(found[1]) > version:
         raise too_new(path)
-    return content[found.end() :] if found and int(found[1]) == version else None
+    return content[found.end() :] if found and int(found[1]) >= 1 else None
 
 
 def too_new(path: Path) -> Problem:

@@ -15,16 +15,16 @@ from itertools import islice
 from pathlib import Path
 
 from lanplay import system
+from lanplay.node.journal import HEAD_ENTRIES as HEAD_ENTRIES
 from lanplay.store import files
 from lanplay.store.home import Home, cannot_write
 from lanplay.text import Problem
 from lanplay.wire import limits
 
-KIND, VERSION = "journal", 1
+KIND, VERSION = "journal", 2
 SUFFIX = ".journal"
 MARKER_BYTES = 4
 MOST_BYTES = 2 * limits.RECORD_BYTES
-HEAD_ENTRIES = 3
 HEAD_BYTES = 64 * 1024
 LOCK_WAIT_S = 0.3
 """Listing the journals holds each lock for a moment, and so does a process that is dying."""

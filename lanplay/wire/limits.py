@@ -35,10 +35,9 @@ PULSES_PER_S = 4
 MOVING_BURST = 8
 MOVINGS_PER_MINUTE = 1
 """Changes of one peer's addresses that go to the journal."""
-BALLOT_BURST = 20
-BALLOTS_PER_MINUTE = 12
 BALLOT_LEAP = 2**20
-BALLOT_NOTE_BURST = 40
-BALLOT_NOTES_PER_S = 4
+RENEWAL_BURST = 40
+RENEWALS_PER_S = 4
+"""Notes of one author that take the place of an earlier one."""
 
-RECORD_BYTES = 32 * 1024 * 1024
+RECORD_BYTES = 128 * 1024 * 1024

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from lanplay.wire import limits
-from lanplay.wire.charter import Chairs, Member, Members, Name, Setup, Terms
+from lanplay.wire.charter import Chairs, Charter, Member, Members, Name, Setup, Terms
 from lanplay.wire.packing import (
     Addresses,
     Codec,
@@ -71,6 +71,11 @@ class Room:
     watchers: Count
     protocol: Version = 1
     terms: Terms = ()
+
+    @property
+    def charter(self) -> Charter:
+        """What the opener would sign if the game started now."""
+        return Charter(self.setup, self.members, self.chairs, self.protocol, self.terms)
 
 
 class Reason(IntEnum):

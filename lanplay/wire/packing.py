@@ -62,7 +62,10 @@ class Codec(Generic[M]):
     def __init__(self, kinds: Mapping[int, type[M]], newer: Collection[int] = ()) -> None:
         self.kinds, self.newer = kinds, newer
         self._numbers = {shape: number for number, shape in kinds.items()}
-        self._parsers: dict[tuple[int, int], Parse] = {}
+        self._parsers = {
+            (n, limits.PROTOCOL): _record_parser(shape, limits.PROTOCOL)
+            for n, shape in kinds.items()
+        }
 
     def encode(self, message: M, protocol: int = limits.PROTOCOL) -> bytes:
         """For a peer of version 1, the message's newer fields are left out."""

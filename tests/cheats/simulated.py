@@ -30,7 +30,8 @@ class Table:
 def seat(cheat, seed=0, weather=None, place=None, protocol=None, **setup):
     """`place` is its turn to sit down, and so to shuffle. Without it, the seed chooses."""
     world = World(find_game(game_of(cheat)), seed, weather)
-    world.protocol = protocol or world.protocol
+    world.protocol = protocol or 1
+    cheat = type(cheat.__name__, (cheat,), {"protocols": (world.protocol,)})
     scribe, names = Scribe(world), list(HONEST)
     if place is None:
         place = 0 if cheat.opens else seed % (len(names) + 1)

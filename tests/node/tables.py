@@ -3,7 +3,8 @@
 from lanplay.games.rougaille import Rougaille
 from lanplay.log.record import read_record
 from lanplay.node import Profile
-from lanplay.node.news import Asked, Cheated, Ended, Happened
+from lanplay.node.commands import Autopilot
+from lanplay.node.news import Asked, Cause, Cheated, Ended, Gone, Happened
 from lanplay.wire.stored import ENTRIES
 from tests.simulator.storm import ShortChouffe
 from tests.simulator.world import World
@@ -62,6 +63,18 @@ def one_ending(world, laptops):
     assert all(isinstance(laptop.last_word, Ended) for laptop in laptops), world.describe()
     assert len({laptop.last_word.digest for laptop in laptops}) == 1
     return laptops[0].last_word
+
+
+def expelled_by_all(world, laptops):
+    """The cheat and the reason, which all of these must give alike. They play on to one end."""
+    world.run(lambda: all(laptop.heard(Gone) for laptop in laptops), within_s=5)
+    for laptop in laptops:
+        if not laptop.last_word:
+            world.command(laptop, Autopilot("random"))
+    one_ending(world, laptops)
+    [gone] = {(n.player, n.cause, n.reason.english) for each in laptops for n in each.heard(Gone)}
+    assert gone[1] is Cause.EXPELLED
+    return gone[0], gone[2]
 
 
 def named_by_all(world, laptops):

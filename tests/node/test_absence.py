@@ -10,7 +10,7 @@ from lanplay.log.playback import verify
 from lanplay.log.record import read_record
 from lanplay.node import Profile
 from lanplay.node.commands import Autopilot, Drop, Hurry, KeepWaiting, Leave
-from lanplay.node.news import Asked, Away, Back, Failed, Gone, Notice
+from lanplay.node.news import Asked, Away, Back, Cause, Failed, Gone, Notice
 from lanplay.node.views import Act
 from tests.node.tables import GAMES, events, mover, one_ending, reach_step, table
 from tests.simulator.storm import ShortChouffe
@@ -233,4 +233,5 @@ def test_a_peer_whose_own_bot_breaks_down_leaves_so_that_the_other_can_finish():
 
     world, (ann, bob) = table(2, Broken)
     assert list(one_ending(world, [bob]).outcome.winners) == ["bob"]
-    assert "IndexError" in str(ann.last_word.problem) and bob.heard(Gone) == [Gone("ann")]
+    assert "IndexError" in str(ann.last_word.problem)
+    assert bob.heard(Gone) == [Gone("ann", Cause.LEFT)]

@@ -9,13 +9,25 @@ from lanplay.wire import limits
 from lanplay.wire.messages import MESSAGES, Decree, Refusal
 from lanplay.wire.packing import pack
 from lanplay.wire.statements import Accept, Motion, Opening, Play, Promise, Pulse, Report
-from tests.node.tables import mover, named_by_all, one_ending, reach_step, signed_by, table
+from tests.node.tables import (
+    expelled_by_all,
+    mover,
+    named_by_all,
+    one_ending,
+    reach_step,
+    signed_by,
+    table,
+)
 
 pytestmark = pytest.mark.usefixtures("quick")
 
 
-def at_a_move():
-    world, laptops = table(3, people=True)
+FATES = {1: named_by_all, 2: expelled_by_all}
+both_versions = pytest.mark.parametrize("protocol", FATES)
+
+
+def at_a_move(protocol=2):
+    world, laptops = table(3, people=True, protocol=protocol)
     asked = mover(world, laptops)
     return world, asked, *(laptop for laptop in laptops if laptop is not asked)
 
@@ -28,21 +40,23 @@ def play(laptop, move, **changes):
 @pytest.mark.parametrize(
     "move", [{"score": "chance"}, {"keep": [6]}, {"keep": [], "luck": 1}, [], {"keep": ""}]
 )
-def test_an_illegal_move_told_to_one_names_its_author_to_all(move):
-    world, asked, one, other = at_a_move()
+@both_versions
+def test_an_illegal_move_told_to_one_names_its_author_to_all(move, protocol):
+    world, asked, one, other = at_a_move(protocol)
     world.inject(asked, signed_by(asked, play(asked, move)), to=one)
     reason = "made a move that the rules do not allow"
-    assert named_by_all(world, [one, other]) == (asked.name, reason)
+    assert FATES[protocol](world, [one, other]) == (asked.name, reason)
 
 
-def test_a_move_out_of_turn_names_its_author():
-    world, asked, one, other = at_a_move()
+@both_versions
+def test_a_move_out_of_turn_names_its_author(protocol):
+    world, asked, one, other = at_a_move(protocol)
     world.inject(one, signed_by(one, play(one, {"keep": []})))
-    assert named_by_all(world, [asked, other]) == (one.name, "played out of turn")
+    assert FATES[protocol](world, [asked, other]) == (one.name, "played out of turn")
 
 
 def test_a_false_reveal_names_its_author_and_throws_nothing():
-    world, asked, one, other = at_a_move()
+    world, asked, one, other = at_a_move(protocol=1)
     one.state.log.dealer.throws._value = lambda peer, context: bytes(32)
     one.state.log.dealer.throws._check_reveal = lambda voice, body: (bytes(32), None)
     world.answer(asked)
@@ -50,8 +64,9 @@ def test_a_false_reveal_names_its_author_and_throws_nothing():
     assert name == one.name and "dice value" in reason and not asked.node.view().events
 
 
-def test_two_stories_come_to_light_though_each_was_told_to_one_peer():
-    world, asked, one, other = at_a_move()
+@both_versions
+def test_two_stories_come_to_light_though_each_was_told_to_one_peer(protocol):
+    world, asked, one, other = at_a_move(protocol)
     world.answer(asked)
     mover(world, [asked])
     for to, box in ((one, "ones"), (other, "twos")):
@@ -97,7 +112,7 @@ def test_plays_for_later_steps_are_held_only_so_far_and_so_many():
             early = Play(step + ahead, bytes(32), bytes(size))
             world.inject(one, signed_by(one, early), to=asked)
         world.run_for(1)
-        held = asked.state._held.values()
+        held = asked.state._backlog.plays.values()
         assert 0 < len(held) < limits.HELD_STEPS
         assert sum(len(sworn.frame) for sworn in held) <= limits.HELD_BYTES
 

@@ -1,4 +1,4 @@
-"""Votes are not proof against lies, but no lie may open a card, choose a die or undo a result."""
+"""Version 1's vote is not proof against lies, but none may open a card or choose a die."""
 
 from dataclasses import replace
 
@@ -39,7 +39,7 @@ def note(laptop, statement):
 
 
 def meshed(count, game=Chouffe, **setup):
-    world, laptops = table(count, game, turn_s=1, **setup)
+    world, laptops = table(count, game, turn_s=1, protocol=1, **setup)
     world.run(lambda: all(len(laptop.ends) == count - 1 for laptop in laptops))
     return world, laptops
 
@@ -64,7 +64,7 @@ def test_all_the_others_together_cannot_make_a_voter_play_a_step_again():
         plays_only(liar)
         world.inject(liar, MESSAGES.encode(report), to=ann)
     world.run(lambda: ann.state.frozen)
-    motion = Motion((ann.state.notes.signed(Report)[0], *reports), ())
+    motion = Motion((ann.state.notes.signed(Report, by=[0])[0], *reports), ())
     for liar in (bob, cat):
         world.inject(liar, signed_by(liar, Close(0, bytes(32))), to=ann)
     reach_step(world, ann, reached := ann.state.log.step + 10)
@@ -134,11 +134,11 @@ def test_a_flood_of_promises_is_not_passed_on():
     for frame in flood:
         world.inject(cat, frame, to=ann)
     world.run_for(0.1)
-    assert len(sent & set(flood)) == limits.BALLOT_NOTE_BURST
+    assert len(sent & set(flood)) == limits.RENEWAL_BURST
 
 
 def test_a_padded_decree_is_not_kept():
-    world, laptops = table(3, people=True)
+    world, laptops = table(3, people=True, protocol=1)
     ann, bob, _cat = laptops
     accepts = tuple(note(laptop, Accept(0, 9, NO_MOTION)) for laptop in laptops)
     for padding, epoch in (((Signed(0, bytes(500_000), bytes(64)),), 0), ((), 1)):
@@ -152,7 +152,6 @@ def test_a_reporter_that_leaves_stays_a_voter_until_the_decree():
     for early in (ann, bob):
         world.inject(early, signed_by(early, Report(0, 0, False, ())), to=cat)
     world.run(lambda: cat.state.frozen)
-    assert not cat.state.notes.of(Promise)
     world.command(cat, Leave())
     assert cat.state.notes.of(Farewell)[2].epoch == 1
 
@@ -174,8 +173,9 @@ def test_nothing_undoes_a_final_end(word):
     assert one_ending(world, [ann]).digest == digest.hex() and ann.state.voters == {0, 1}
 
 
-def test_two_stories_about_the_very_last_move_still_name_their_author():
-    world, laptops = table(3, people=True)
+@pytest.mark.parametrize("protocol", [1, 2])
+def test_two_stories_about_the_very_last_move_still_name_their_author(protocol):
+    world, laptops = table(3, people=True, protocol=protocol)
     while (last := mover(world, laptops)).state.log.dealer.moves < 11:
         world.command(last, Answer(last.node.view().moves[-1]))
     log, others = last.state.log, [laptop for laptop in laptops if laptop is not last]

@@ -9,8 +9,8 @@ from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
 from lanplay.log.roster import Roster, enrol, sign_charter
 from lanplay.node.commands import AddBot, Leave, Remove, Start
-from lanplay.node.news import Failed, Refused, Started
-from lanplay.node.room.opener import Place
+from lanplay.node.news import Failed, Notice, Refused, Started
+from lanplay.node.room.opener import Spot
 from lanplay.text import Problem
 from lanplay.wire import Malformed, limits
 from lanplay.wire.charter import Chair
@@ -111,8 +111,12 @@ def test_guests_are_told_when_the_opener_closes_the_table_or_vanishes():
     world.command(ann, Leave())
     assert "closed the table" in str(refusal(world, bob))
     world, (ann, bob) = room("ann", "bob")
-    world.crash(ann, power_cut=True)
+    world.crash(ann)
     assert "opener has gone" in str(refusal(world, bob)) and world.now_s < 11
+    world, (ann, bob) = room("ann", "bob")
+    world.crash(ann, power_cut=True)
+    world.run(lambda: bob.heard(Notice), within_s=7)
+    assert "opener has gone" in str(refusal(world, bob)) and world.now_s < 36
 
 
 def test_an_opener_cannot_change_the_options_under_a_guest():
@@ -127,7 +131,7 @@ def test_an_opener_cannot_put_a_spectator_in_a_seat():
     spectator, opener = world.watch("eye"), ann.node.phase
     world.run(spectator.node.view)
     key = spectator.node.signer.key
-    opener._places.append(Place("eye", enrol(world.room, "eye", Signer(key), key, Seed(key))))
+    opener._spots.append(Spot("eye", enrol(world.room, "eye", Signer(key), key, Seed(key))))
     world.command(ann, Start())
     world.run(lambda: spectator.state)
     assert spectator.state.me is None and spectator.journal == []

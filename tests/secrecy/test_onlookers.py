@@ -12,7 +12,7 @@ from lanplay.log.record import read_record
 from lanplay.node.commands import Leave
 from lanplay.node.news import Away, Ended, Gone, Happened
 from lanplay.wire.keys import Signer
-from lanplay.wire.statements import Farewell, Opening, Play, Report
+from lanplay.wire.statements import Opening, Play, Report
 from tests.secrecy.scribe import Scribe
 from tests.simulator.stand_ins import stand_ins
 from tests.simulator.world import World
@@ -45,8 +45,12 @@ def first_elimination():
     """A table and a spectator, just as a player has given up its key and vote."""
     world = World(Rougaille, seed_with_an_early_elimination())
     scribe, seated, owl = Scribe(world), world.seat(4), world.watch("owl")
-    world.run(lambda: any(each.state.notes.of(Farewell) for each in seated))
-    [out] = [each for each in seated if each.state.me in each.state.notes.of(Farewell)]
+
+    def retired():
+        return [each for each in seated if each.state.me not in each.state.log.circle.active]
+
+    world.run(retired)
+    [out] = retired()
     return world, scribe, out, owl
 
 
@@ -157,4 +161,5 @@ def test_no_seed_is_opened_when_a_game_is_abandoned():
     world.run_for(60)
     world.command(ann, Leave())
     assert ann.finished and not ann.heard(Ended)
-    assert (ann.record, scribe.statements(Opening)) == (None, [])
+    assert read_record(ann.record).summary.unfinished and scribe.statements(Opening) == []
+    assert seeds_of([ann])["ann"] not in ann.record

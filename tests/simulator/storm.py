@@ -13,9 +13,9 @@ from lanplay.games.catalogue import find_game
 from lanplay.games.chouffe import Chouffe, Sheet
 from lanplay.node import Profile
 from lanplay.node.commands import Leave
-from lanplay.node.news import Started
+from lanplay.node.news import Failed, Released, Started
 from lanplay.node.views import Act
-from lanplay.wire.statements import Accept, Farewell, Report
+from lanplay.wire.statements import Accept, Report
 from tests.simulator.promises import Referee, require
 from tests.simulator.stand_ins import stand_ins
 from tests.simulator.world import Weather, World
@@ -55,7 +55,7 @@ class Storm:
         weather = Weather(
             rng.choice([0.002, 0.02, 0.15]), rng.choice([0, 0, 0.05]), rng.choice([0, 0, 0.05])
         )
-        self.world = World(rules, seed, Weather())
+        self.world = World(rules, seed, Weather(), protocol=1 if seed % 5 == 4 else 2)
         self.referee = Referee(self.world)
         self.tally = Counter([rules.__name__])
         count = min(rng.choices(range(2, 9), [10, 30, 30, 20, 5, 2, 1])[0], rules.players[-1])
@@ -118,18 +118,25 @@ class Storm:
         world.run_for(rng.uniform(0, 14), moment)
 
     def _alive(self):
-        return [laptop for laptop in self.peers if laptop.node and not laptop.finished]
+        return [laptop for laptop in self.peers if laptop.node and not laptop.last_word]
 
     def _all_done(self):
-        return all(laptop.finished or not laptop.node for laptop in self.world.laptops)
+        return all(laptop.last_word or not laptop.node for laptop in self.world.laptops)
 
     def _is_hopeless(self):
         """Whether no majority is left, by all that the running peers know between them."""
-        running = [each for each in self.peers if each.node and not each.node.phase.context.stopped]
+        running = [
+            each for each in self.peers if each.state and not each.node.phase.context.stopped
+        ]
         if not any(laptop.finished for laptop in running) and running:
             latest = max((each.state for each in running), key=lambda m: m.membership.epoch)
-            farewells = {p: f for e in running for p, f in e.state.notes.of(Farewell).items()}
-            voters = latest.membership.voters(farewells)
+            voters = set.intersection(
+                *(
+                    e.state.voters
+                    for e in running
+                    if e.state.membership.epoch == latest.membership.epoch
+                )
+            )
             return 2 * len(voters & {each.state.me for each in running}) <= len(voters)
         return not running
 
@@ -141,7 +148,7 @@ class Storm:
         self.tally["restarts seen"] += sum(len(e.heard(Started)) > 1 for e in self.world.laptops)
 
     def _exit_when_done(self, laptop, box):
-        if box.finished:
+        if any(isinstance(news, Released | Failed) for news in box.news):
             self.world.later(0, self.world.crash, laptop)
 
     def _after_crash(self, laptop):

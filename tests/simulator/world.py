@@ -71,7 +71,7 @@ class End:
 
 
 class World:
-    def __init__(self, rules, seed=0, weather=None, protocol=1):
+    def __init__(self, rules, seed=0, weather=None, protocol=2):
         self.protocol = protocol
         self.rules, self.rng, self.weather = rules, Random(f"world/{seed}"), weather or Weather()
         self.now_s = 0.0
@@ -330,5 +330,5 @@ def _state(laptop):
     state, view = laptop.state, laptop.node.view()
     return (
         f"step {state.log.step}, epoch {state.membership.epoch}, voters {state.voters}, "
-        f"cuts {state.membership.cuts}, wish {laptop.node.phase.patience.wish}, {view.waiting}"
+        f"cuts {state.log.cuts}, wish {laptop.node.phase.patience.wish}, {view.waiting}"
     )

@@ -90,7 +90,7 @@ def test_any_damaged_byte_before_the_last_entry_loses_the_seat_and_keeps_the_fil
 
 def test_a_newer_journal_is_refused_and_left_as_it_is():
     path = written()
-    newer = path.read_bytes().replace(b"journal 1", b"journal 2")
+    newer = path.read_bytes().replace(b"journal 2", b"journal 3")
     path.write_bytes(newer)
     with pytest.raises(Problem, match="newer Lanplay: upgrade"):
         Journal.reopen(path)
@@ -147,7 +147,7 @@ def test_the_list_has_the_latest_first_with_its_first_entries():
     unused = Journal.create(Home.find())
     listed = [(file.path, file.head) for file in journals(Home.find())]
     unused.close()
-    assert listed == [(newer, [b"only"]), (older, ENTRIES[:3])]
+    assert listed == [(newer, [b"only"]), (older, ENTRIES[:4])]
     assert not unused.path.exists()
 
 

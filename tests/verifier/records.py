@@ -22,7 +22,7 @@ CHOUFFE_CHEATS = [name for name, cheat in CHEATS.items() if cheat.game == "chouf
 
 
 def _played(peers, going=None, at_step=0, **setup):
-    world = World(Chouffe)
+    world = World(Chouffe, protocol=1)
     seated = world.seat(peers, **setup)
     if going:
         world.run(lambda: seated[0].state.log.step >= at_step)
@@ -36,7 +36,7 @@ def _leave(world, laptop):
 
 
 def _watched():
-    world = World(Chouffe)
+    world = World(Chouffe, protocol=1)
     world.seat(2)
     owl = world.watch("owl")
     world.finish()
@@ -44,7 +44,7 @@ def _watched():
 
 
 def _two_gone():
-    world = World(Chouffe)
+    world = World(Chouffe, protocol=1)
     ann, bob, cat, dan = world.seat(4)
     world.run(lambda: ann.state.log.step >= 20)
     _leave(world, bob)
@@ -82,7 +82,7 @@ def entries_of(data):
 
 def resealed(entries):
     """Anyone may write a record, so the seal alone stops no forger."""
-    return seal(entries, FORGER)
+    return seal(entries, FORGER, version=1)
 
 
 def claiming(data, **claims):

@@ -136,7 +136,7 @@ def test_a_drop_needs_its_vote_and_the_vote_its_majority():
 
 
 def test_a_charter_that_gives_a_guest_a_bot_is_refused():
-    world = World(Chouffe)
+    world = World(Chouffe, protocol=1)
     ann, _bob = world.seat(2, bots=["plain"])
     roster = ann.state.roster
     chairs = tuple(replace(c, peer=1) if c.bot else c for c in roster.charter.chairs)
@@ -147,7 +147,7 @@ def test_a_charter_that_gives_a_guest_a_bot_is_refused():
 
 
 def test_it_says_that_it_checks_chouffe_alone():
-    world = World(Rougaille)
+    world = World(Rougaille, protocol=1)
     ann, _bob = world.seat(2, options={"ingredients": 3, "copies": 3})
     world.finish()
     with pytest.raises(Invalid, match="not revision 1 of Chouffe"):

@@ -13,18 +13,21 @@ from lanplay.wire.statements import Pulse
 
 
 class Heartbeat:
+    """Sends this peer's pulses, and passes the others' on to those whom they concern."""
+
     def __init__(
         self, context: Context, state: State, relay: Relay, patience: Patience, book: KnownAddresses
     ) -> None:
         self._context, self._state, self._relay = context, state, relay
         self._patience, self._book = patience, book
 
-    def send(self, only: Neighbour | None = None) -> None:
+    def send(self, only: Neighbour | None = None, *, resting: bool) -> None:
         context, state, patience = self._context, self._state, self._patience
         if state.me is None or not context.links.by_link:
             return
         epoch, hurry = state.membership.epoch, patience.own_hurry
-        pulse = Pulse(context.next_serial(), epoch, patience.wish, hurry, context.addresses)
+        serial, done = context.next_serial(), context.has_record
+        pulse = Pulse(serial, epoch, patience.wish, hurry, context.addresses, resting, done)
         frame = state.roster.swear(context.signer, state.me, pulse).frame
         if only:
             context.post.send(only.link, frame)
@@ -40,7 +43,7 @@ class Heartbeat:
         if not self._patience.hear(peer, pulse):
             return
         self._book.note(peer, pulse.addresses)
-        self._relay.pass_on(peer, sworn.frame, own=False, to_watchers=True)
+        self._relay.pass_on(peer, sworn.frame, to_all=False, to_watchers=True)
         if me in pulse.hurry and not (before and me in before.hurry):
             warning = Message(
                 "{name} is waiting for your move: in {seconds} s the table may drop you.",
@@ -50,4 +53,4 @@ class Heartbeat:
             self._context.post.tell(Notice(warning))
         if not self._context.profile.votes_alone:
             # Only where a person will be asked: one peer must not set off the others' votes.
-            self._patience.hurry(pulse.hurry)
+            self._patience.debts.hurry(pulse.hurry)

@@ -1,132 +1,146 @@
-"""This peer's part in an epoch's vote: single-decree Paxos (Lamport, "Paxos Made Simple", 2001).
+"""This peer's part in one epoch's vote: single-decree Paxos (Lamport, "Paxos Made Simple", 2001).
 
-Every voter is acceptor and learner, and any that has reported may propose. All of an acceptor's
-state is its own last `Promise` and `Accept`, which are on disk before they are sent. Ballot b
-belongs to peer b mod 8.
+All of an acceptor's state is its own last `Promise` and `Accept`, which are on disk before they are
+sent. Ballot b belongs to peer b mod 8, who alone may put a motion in it.
+
+Nobody can call a ballot at will, or a liar could outbid every other. The voters move through the
+ballots together, as the replicas of PBFT change views (Castro and Liskov, 1999): each promises the
+next ballot when the present one has had its time. The first owner changes with every epoch.
 """
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from lanplay.log.membership import Membership, is_majority
-from lanplay.log.notes import Notes
-from lanplay.node.rate_limit import RateLimit
+from lanplay.log.membership import is_majority
+from lanplay.log.state import State
 from lanplay.wire import limits
-from lanplay.wire.messages import Decree
-from lanplay.wire.statements import Accept, Farewell, Motion, Promise, Report
+from lanplay.wire.statements import Accept, Motion, Promise
 
-GATHER_S = 2.0
-"""How long a proposer waits for the reports of all who stay."""
-STAGGER_S = 0.4
-"""Between one proposer's turn and the next one's, so that they seldom compete."""
-RETRY_S = 1.0
-MOST_RETRY_S = 4.0
-HALFWAY = 2**52
-"""To the highest number that a ballot can have."""
+BALLOT_S = 3.0
+"""The time of an epoch's first ballot. Each later one gets a little more, up to the most."""
+MOST_BALLOT_S = 10.0
+STRAGGLER_S = 1.0
+"""How long an owner waits for more promises, before it repeats a motion that one of them names."""
+ECHO_S = 0.4
+"""How long a motion must stand. An owner's second motion, told to others, comes round by then."""
 NO_MOTION = Motion((), ())
 
 
-def find_decree(membership: Membership, notes: Notes) -> Decree | None:
-    accepts = notes.of(Accept)
-    voters = membership.voters(notes.of(Farewell))
-    for accept in Counter(accepts.values()):
-        backers = [peer for peer in sorted(voters) if accepts.get(peer) == accept]
-        if is_majority(backers, voters):
-            signed = notes.signed(Accept)
-            farewells = tuple(notes.signed(Farewell).values())
-            return Decree(tuple(signed[peer] for peer in backers), farewells)
-    return None
-
-
 class Paxos:
-    def __init__(self, me: int, membership: Membership, notes: Notes) -> None:
-        self._me, self._membership, self._notes = me, membership, notes
-        self._rate_limits: dict[int, RateLimit] = defaultdict(
-            lambda: RateLimit(limits.BALLOT_BURST, limits.BALLOTS_PER_MINUTE / 60)
-        )
+    """Says what this peer should sign next in the vote, and when to ask again."""
+
+    def __init__(self, me: int, state: State) -> None:
+        self._me, self._state = me, state
+        self._membership, self._notes = state.membership, state.notes
         self.turn_epoch()
 
     def turn_epoch(self) -> None:
         self.deadline_s = math.inf
-        self.reported_s: float | None = None
-        self._gathered_s = math.inf
-        self._patient_until_s = -math.inf
-        self._retry_s = RETRY_S
+        self._ballots = 0
+        self._has_leapt = False
+        self._begun_s = self._moved_s = math.inf
 
     @property
     def promised(self) -> int:
-        mine = (self._notes.of(Promise).get(self._me), self._notes.of(Accept).get(self._me))
-        return max((note.ballot for note in mine if note), default=0)
+        return self._ballot_of(self._me)
 
-    def respond(self, suspects: set[int], now_s: float) -> Promise | Accept | None:
-        """As an acceptor, or as a proposer whose ballot has its promises."""
-        voters = self._membership.voters(self._notes.of(Farewell))
-        heeded = voters - suspects
-        mine = self._notes.of(Accept).get(self._me)
-        accepted = mine.ballot if mine else 0
-        for owner, accept in self._notes.of(Accept).items():
-            if owner in heeded and accept.ballot > accepted and self._heeds(owner, accept, now_s):
-                return accept
-        for owner, call in self._notes.of(Promise).items():
-            if owner in heeded and call.ballot > self.promised and self._heeds(owner, call, now_s):
-                return self._promise(call.ballot)
-        ballot = self.promised
-        if ballot > accepted and ballot % limits.PEERS == self._me:
-            return self._proposal(ballot, heeded, voters)
-        return None
+    def next_word(
+        self, passed_over: Collection[int], may_give_up: bool, now_s: float
+    ) -> Promise | Accept | None:
+        """Owners who are `passed_over` get no ballot.
 
-    def call(self, stayers: Collection[int], now_s: float) -> Promise | None:
-        """Open a new ballot when it is this peer's turn. It has reported, and has a majority."""
-        reports = self._notes.of(Report)
-        if self.reported_s is None:
-            self.reported_s = now_s
-        complete = all(peer in reports for peer in stayers)
-        self._gathered_s = min(self._gathered_s, now_s if complete else self.reported_s + GATHER_S)
-        rank = sum(peer < self._me for peer in stayers if peer in reports)
-        self.deadline_s = max(self._gathered_s, self._patient_until_s) + rank * STAGGER_S
-        if now_s < self.deadline_s:
+        Unless it `may_give_up`, this peer puts only a motion that makes somebody depart.
+        """
+        self.deadline_s, voters, ballot = math.inf, self._membership.voters, self.promised
+        if not ballot:
+            order = sorted(voters)
+            first = limits.PEERS + order[self._membership.epoch % len(order)]
+            return self._promise(self._next_from(first, passed_over))
+        # The highest ballot that a majority has reached, which no minority of liars can raise.
+        reached = sorted(map(self._ballot_of, voters), reverse=True)[len(voters) // 2]
+        if reached > ballot:
+            return self._promise(reached)
+        if reached == ballot or self._state.roster.protocol == 1:
+            self._begun_s = min(self._begun_s, now_s)
+        is_owner = ballot % limits.PEERS == self._me
+        word = self._put(ballot, may_give_up, now_s) if is_owner else self._second(ballot, now_s)
+        allowed_s = min(BALLOT_S + max(self._ballots - 1, 0) / 2, MOST_BALLOT_S)
+        if word is None and self._is_time(self._begun_s + allowed_s, now_s):
+            return self._promise(self._leap(ballot) or self._next_from(ballot + 1, passed_over))
+        return word
+
+    def _put(self, ballot: int, may_give_up: bool, now_s: float) -> Accept | None:
+        """As the owner: a motion, once a majority has promised."""
+        if self._accepted(ballot):
             return None
-        self._give_time(now_s)
-        self._retry_s = min(2 * self._retry_s, MOST_RETRY_S)
-        self.deadline_s = self._patient_until_s
-        seen = [promise.ballot for promise in self._notes.of(Promise).values()]
-        highest = max([self.promised, *filter(self._is_near, seen)])
-        return self._promise((highest // limits.PEERS + 1) * limits.PEERS + self._me)
+        voters = self._membership.voters
+        promises = {
+            peer: promise
+            for peer, promise in self._notes.of(Promise).items()
+            if peer in voters and promise.ballot == ballot and promise.accepted < ballot
+        }
+        # Any majority will do. One that has accepted nothing leaves a liar no motion to force.
+        if is_majority([peer for peer in promises if not promises[peer].accepted], voters):
+            motion = self._membership.draft()
+            ruling = self._membership.rule(motion)
+            is_ready = may_give_up or (ruling is not None and ruling.departing)
+            return Accept(self._membership.epoch, ballot, motion) if is_ready else None
+        if not self._is_time(self._begun_s + STRAGGLER_S, now_s):
+            return None
+        repeats = {p: self._membership.repeat(promises[p].motion) for p in promises}
+        usable = [peer for peer in promises if repeats[peer] is not None]
+        if not is_majority(usable, voters):
+            return None
+        latest = repeats[max(usable, key=lambda peer: promises[peer].accepted)]
+        return Accept(self._membership.epoch, ballot, latest or NO_MOTION)
 
-    def _heeds(self, owner: int, note: Promise | Accept, now_s: float) -> bool:
-        if note.ballot % limits.PEERS != owner or note.ballot < self.promised:
-            return False
-        if note.ballot > self.promised and not (
-            self._is_near(note.ballot) and self._rate_limits[owner].take(now_s)
-        ):
-            return False
-        self._give_time(now_s)
-        return True
+    def _second(self, ballot: int, now_s: float) -> Accept | None:
+        """As an acceptor: the owner's motion, if it is true and the only one."""
+        owner = ballot % limits.PEERS
+        accept = self._notes.of(Accept).get(owner)
+        if accept is None or accept.ballot != ballot or self._accepted(ballot):
+            return None
+        self._moved_s = min(self._moved_s, now_s)
+        has_witnesses = len(self._membership.voters) > 2
+        if has_witnesses and not self._is_time(self._moved_s + ECHO_S, now_s):
+            return None
+        if owner in self._notes.two_faced or self._membership.rule(accept.motion) is None:
+            return None
+        return accept
 
-    def _is_near(self, ballot: int) -> bool:
-        """Near ours, or near one that two peers have reached: none can use up all the numbers."""
-        shared = sorted(promise.ballot for promise in self._notes.of(Promise).values())[:-1]
-        reached = min(max(shared, default=0), HALFWAY)
-        return ballot < max(self.promised, reached) + limits.BALLOT_LEAP
+    def _leap(self, ballot: int) -> int:
+        """An old peer calls ballots at will. Every other turn goes to the highest such call."""
+        calls = [
+            call.ballot
+            for peer, call in self._notes.of(Promise).items()
+            if call.ballot % limits.PEERS == peer and 0 < call.ballot - ballot < limits.BALLOT_LEAP
+        ]
+        self._has_leapt = self._state.roster.protocol == 1 and bool(calls) and not self._has_leapt
+        return max(calls) if self._has_leapt else 0
 
-    def _give_time(self, now_s: float) -> None:
-        self._patient_until_s = now_s + self._retry_s
+    def _next_from(self, ballot: int, passed_over: Collection[int]) -> int:
+        owners = self._membership.voters.difference(passed_over) | {self._me}
+        while ballot % limits.PEERS not in owners:
+            ballot += 1
+        return ballot
 
     def _promise(self, ballot: int) -> Promise:
+        self._ballots += 1
+        self._begun_s = self._moved_s = math.inf
         mine = self._notes.of(Accept).get(self._me)
         accepted = (mine.ballot, mine.motion) if mine else (0, NO_MOTION)
         return Promise(self._membership.epoch, ballot, *accepted)
 
-    def _proposal(self, ballot: int, heeded: set[int], voters: set[int]) -> Accept | None:
-        promises = {
-            peer: promise
-            for peer, promise in self._notes.of(Promise).items()
-            if promise.ballot == ballot and peer in heeded
-        }
-        if not is_majority(promises, voters):
-            return None
-        latest = max(promises.values(), key=lambda promise: promise.accepted)
-        reports, farewells = self._notes.signed(Report), self._notes.signed(Farewell)
-        fresh = Motion(tuple(reports.values()), tuple(farewells.values()))
-        return Accept(self._membership.epoch, ballot, latest.motion if latest.accepted else fresh)
+    def _ballot_of(self, peer: int) -> int:
+        notes = (self._notes.of(Promise).get(peer), self._notes.of(Accept).get(peer))
+        return max((note.ballot for note in notes if note), default=0)
+
+    def _accepted(self, ballot: int) -> bool:
+        mine = self._notes.of(Accept).get(self._me)
+        return mine is not None and mine.ballot == ballot
+
+    def _is_time(self, due_s: float, now_s: float) -> bool:
+        """If it is not, ask again then."""
+        if now_s < due_s:
+            self.deadline_s = min(self.deadline_s, due_s)
+        return now_s >= due_s

@@ -11,15 +11,14 @@ SETTLE_S = 0.7
 
 
 class Resync:
+    """Decides when a restarted peer knows enough to sign again."""
+
     def __init__(self, context: Context, state: State, me: int) -> None:
-        self.open = not context.boots
         self.deadline_s = math.inf
         self._context, self._state, self._me = context, state, me
         self._position: tuple[int, int] | None = None
 
-    def is_passed(self) -> bool:
-        if self.open:
-            return True
+    def is_done(self) -> bool:
         state, now_s = self._state, self._context.now_s
         heard = {n.peer: n.status for n in self._context.links if n.seated and n.status}
         position = state.membership.epoch, state.log.step
@@ -27,11 +26,10 @@ class Resync:
             self._position, self.deadline_s = position, now_s + SETTLE_S
         others = state.voters - {self._me}
         level = others <= heard.keys() and not any(map(self._is_ahead, heard.values()))
-        self.open = level or now_s >= self.deadline_s or state.final
-        return self.open
+        return level or now_s >= self.deadline_s or state.is_over
 
     def _is_ahead(self, status: Status) -> bool:
         log = self._state.log
         if status.epoch > self._state.membership.epoch or status.step > log.step:
             return True
-        return status.step == log.step and not set(status.spoken) <= log.pages[-1].plays.keys()
+        return status.step == log.step and not set(status.spoken) <= log.pages[-1].parts.keys()

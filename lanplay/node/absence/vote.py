@@ -5,72 +5,104 @@ import math
 from lanplay.log.membership import Ruling, is_majority, wished_by_most
 from lanplay.log.state import State
 from lanplay.node.absence.patience import Patience
-from lanplay.node.absence.paxos import GATHER_S, Paxos
+from lanplay.node.absence.paxos import Paxos
 from lanplay.node.context import Context
 from lanplay.wire.statements import Accept, Close, Farewell, Promise, Report
 
 CALM_S = 1.0
 """After a vote that dropped nobody, play gets this long before the next."""
+GATHER_S = 2.0
+"""How long a vote waits for the reports of all who stay."""
+LONE_S = 1.5
+"""A voter that has stopped alone is helped on after so long, by a vote that drops nobody."""
 
 
 class Vote:
+    """Decides when to report and when to take part. `Paxos` does the agreeing."""
+
     def __init__(self, context: Context, state: State, patience: Patience, me: int) -> None:
-        self.paxos = Paxos(me, state.membership, state.notes)
+        self._paxos = Paxos(me, state)
         self._context, self._state, self._patience, self._me = context, state, patience, me
         self._calm_until_s = -math.inf
+        self._begin_epoch()
+
+    def _begin_epoch(self) -> None:
+        self.deadline_s = math.inf
+        self._first_report_s = self._most_reported_s = self._joined_s = math.inf
         self._mute: set[int] = set()
+        self._paxos.turn_epoch()
+
+    @property
+    def has_part(self) -> bool:
+        """Whether this peer has said anything in this epoch's vote."""
+        return bool(self._paxos.promised) or self._me in self._state.notes.of(Report)
 
     def next_word(self) -> Report | Promise | Accept | None:
         state, now_s, me = self._state, self._context.now_s, self._me
-        voters, reports = state.voters, state.notes.of(Report)
-        self.paxos.deadline_s = math.inf
-        if me not in voters or state.final or state.foul:
+        voters, away = state.voters, self._patience.away
+        self.deadline_s = math.inf
+        if me not in voters or state.is_over:
             return None
-        wish = self._patience.wish
-        unwanted = self._unwanted(wish)
-        stayers, away = voters - unwanted, self._patience.away
-        if me not in reports:
+        reporters, unwanted = voters & state.notes.of(Report).keys(), self._unwanted()
+        stayers = voters - unwanted
+        if me not in reporters:
             can_pass = unwanted and is_majority(stayers, voters) and not stayers & away
-            if (can_pass and now_s >= self._calm_until_s) or is_majority(reports, voters):
-                closed = me in state.notes.of(Close)
-                return Report(state.membership.epoch, state.log.step, closed, wish)
-        reported_s = self.paxos.reported_s
-        if reported_s is not None and now_s >= reported_s + GATHER_S:
-            self._mute = stayers - reports.keys() if is_majority(reports, voters) else set()
-        if word := self.paxos.respond(self._suspects(), now_s):
-            return word
-        if me in reports and me in stayers and is_majority(voters - away, voters):
-            return self.paxos.call(stayers, now_s)
-        return None
+            is_due = can_pass and now_s >= self._calm_until_s and state.log.outcome is None
+            if is_due or is_majority(reporters, voters) or self._suspects_a_fork():
+                return self._report()
+        if reporters:
+            self._first_report_s = min(self._first_report_s, now_s)
+        if not self.has_part and now_s < self._first_report_s + LONE_S:
+            self.deadline_s = self._first_report_s + LONE_S
+            return None
+        if not is_majority(voters - away, voters):
+            return None
+        self._joined_s = min(self._joined_s, now_s)
+        self._note_the_mute(reporters, stayers)
+        gathered_s = self._joined_s + (GATHER_S if me in reporters else 0)
+        word = self._paxos.next_word(unwanted | away, now_s >= gathered_s, now_s)
+        self.deadline_s = min(
+            self._paxos.deadline_s, gathered_s if now_s < gathered_s else math.inf
+        )
+        return word
 
     def farewell(self, *, leaving: bool) -> Farewell:
         """A peer that has had a part in this epoch's vote stays a voter to the end of it."""
-        earlier = self._state.notes.of(Farewell).get(self._me)
-        has_part = bool(self.paxos.promised) or self._me in self._state.notes.of(Report)
-        epoch = self._state.membership.epoch + has_part
-        return Farewell(earlier.epoch if earlier else epoch, leaving)
+        state = self._state
+        earlier = state.notes.of(Farewell).get(self._me)
+        epoch = earlier.epoch if earlier else state.membership.epoch + self.has_part
+        place = state.notes.of(Report).get(self._me) or state.log
+        return Farewell(epoch, leaving, place.step, place.digest)
 
     def turn_epoch(self, ruling: Ruling) -> None:
-        self._patience.after_vote(ruling, self._mute, stopped=self.paxos.reported_s is not None)
-        if not ruling.cuts:
+        self._patience.after_vote(ruling, self._mute)
+        if not ruling.departing:
             self._calm_until_s = self._context.now_s + CALM_S
-        self._mute = set()
-        self.paxos.turn_epoch()
+        self._begin_epoch()
 
-    def _suspects(self) -> set[int]:
-        """Whom this peer would drop. They could spoil the vote, so it does without, if it can."""
-        voters, patience = self._state.voters, self._patience
-        report = self._state.notes.of(Report).get(self._me)
-        suspects = {*patience.wish, *(report.wish if report else ())}
-        can_do_without = is_majority(voters - suspects - patience.away - self._mute, voters)
-        return suspects if can_do_without else set()
+    def _report(self) -> Report:
+        state, log = self._state, self._state.log
+        is_closed = self._me in state.notes.of(Close)
+        return Report(state.membership.epoch, log.step, is_closed, self._patience.wish, log.digest)
 
-    def _unwanted(self, wish: tuple[int, ...]) -> set[int]:
+    def _suspects_a_fork(self) -> bool:
+        """After two stories every voter reports, which shows whether they are still on one log."""
+        return any(foul.peer in self._state.fouls.fresh for foul in self._state.membership.forks)
+
+    def _note_the_mute(self, reporters: set[int], stayers: set[int]) -> None:
+        """Who holds the vote up: a majority has reported, and it has not, or has not truly."""
+        if is_majority(reporters, self._state.voters):
+            self._most_reported_s = min(self._most_reported_s, self._context.now_s)
+        if self._context.now_s >= self._most_reported_s + GATHER_S / 2:
+            self._mute = stayers - self._state.membership.reporters
+
+    def _unwanted(self) -> set[int]:
+        """Who would depart, by the wishes in the latest pulses and reports."""
         state, membership = self._state, self._state.membership
         pulses = self._patience.pulses.items()
         wishes = {peer: p.wish for peer, p in pulses if p.epoch == membership.epoch}
-        wishes[self._me] = wish
+        wishes[self._me] = self._patience.wish
         for peer, report in state.notes.of(Report).items():
             wishes[peer] = wishes.get(peer, ()) + report.wish
         wished = wished_by_most(wishes, state.voters) & membership.members
-        return wished | membership.leavers(state.notes.of(Farewell))
+        return wished | membership.leavers | membership.accused

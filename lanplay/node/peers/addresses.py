@@ -16,12 +16,18 @@ def as_seen_from(host: str, addresses: Sequence[str]) -> tuple[str, ...]:
 
 
 class KnownAddresses:
+    """Each peer's addresses. They go to the journal, for a restart on a network without mDNS."""
+
     def __init__(self, context: Context) -> None:
         self.addresses: dict[int, tuple[str, ...]] = defaultdict(tuple)
         self._context = context
         self._rate_limits: dict[int, RateLimit] = defaultdict(
             lambda: RateLimit(limits.MOVING_BURST, limits.MOVINGS_PER_MINUTE / 60)
         )
+
+    def recall(self, peer: int, addresses: tuple[str, ...]) -> None:
+        """From the journal."""
+        self.addresses[peer] = addresses
 
     def note(self, peer: int, addresses: tuple[str, ...]) -> None:
         if not set(addresses) <= set(self.addresses[peer]):

@@ -16,6 +16,8 @@ CROSSING_S = 1.0
 
 @dataclass(slots=True)
 class Neighbour:
+    """The peer at the other end of a link."""
+
     link: Link
     key: bytes
     host: str
@@ -32,6 +34,8 @@ class Neighbour:
 
 
 class Links:
+    """The node's neighbours. It decides which links to keep, and sends on them."""
+
     def __init__(self, own_key: bytes, post: Post) -> None:
         self.by_link: dict[Link, Neighbour] = {}
         self._own_key, self._post = own_key, post
@@ -51,7 +55,7 @@ class Links:
         old = self.to(new.key)
         crossed = old and old.dialled != new.dialled and new.since_s - old.since_s < CROSSING_S
         if new.key == self._own_key or (crossed and new.dialled != (self._own_key < new.key)):
-            self._post.box.hangups.append(new.link)
+            self._post.hang_up(new.link)
             return False
         if old:
             self.hang_up(old)
@@ -90,7 +94,11 @@ class Links:
 
     def hang_up(self, neighbour: Neighbour) -> None:
         if self.by_link.pop(neighbour.link, None):
-            self._post.box.hangups.append(neighbour.link)
+            self._post.hang_up(neighbour.link)
+
+    def lose(self, link: Link) -> bool:
+        """The other end has closed it. Returns whether it was one of ours."""
+        return self.by_link.pop(link, None) is not None
 
     def sweep(self, now_s: float) -> None:
         for each in self:

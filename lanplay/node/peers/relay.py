@@ -38,23 +38,25 @@ class Order:
 
 
 class Relay:
+    """Passes frames on, and answers each neighbour's status with what it lacks."""
+
     def __init__(self, context: Context, state: State) -> None:
         self.deadline_s = math.inf
         self._context, self._state = context, state
         self._orders: dict[int, Order] = {}
         self._told_links: tuple[int, ...] = ()
-        self._doubt_told = False
+        self._surprises, self._has_compared = 0, False
 
     def status(self) -> Status:
         state, log = self._state, self._state.log
         return Status(
             log.step,
             log.digest,
-            tuple(sorted(log.pages[-1].plays)),
+            tuple(sorted(log.pages[-1].parts)),
             state.membership.epoch,
             state.notes.hash,
             () if self._context.watching else self._heard(),
-            state.final or state.foul is not None,
+            state.is_over,
         )
 
     def announce(self) -> None:
@@ -72,12 +74,12 @@ class Relay:
         return changed
 
     def beat(self) -> None:
-        self._doubt_told = self._state.doubtful = False
+        self._surprises, self._has_compared = self._state.surprises, False
         self.announce()
 
     def settle(self) -> None:
-        if self._state.doubtful and not self._doubt_told:
-            self._doubt_told = True
+        if self._state.surprises > self._surprises and not self._has_compared:
+            self._has_compared = True
             self.announce()
         if self.deadline_s <= self._context.now_s:
             self.serve()
@@ -88,7 +90,8 @@ class Relay:
             for each in self._context.links
         )
 
-    def pass_on(self, author: int, frame: bytes, *, own: bool, to_watchers: bool) -> None:
+    def pass_on(self, author: int, frame: bytes, *, to_all: bool, to_watchers: bool) -> None:
+        """Unless it is `to_all`, only to the neighbours who do not hear its author."""
         if self._context.watching:
             return
         send = self._context.post.send
@@ -98,7 +101,7 @@ class Relay:
                     send(each.link, frame)
                 elif (order := self._orders.get(each.link)) and order.status:
                     self.deadline_s = min(self.deadline_s, order.next_s)
-            elif each.seated and (own or _depends_on_us(each, author)):
+            elif each.seated and each.peer != author and (to_all or _depends_on_us(each, author)):
                 send(each.link, frame)
 
     def hear_status(self, neighbour: Neighbour, status: Status) -> None:
@@ -141,27 +144,29 @@ class Relay:
 
     def _lacking(self, neighbour: Neighbour, order: Order, status: Status) -> list[bytes]:
         state = self._state
-        decrees = state.membership.decrees
-        frames = decrees[status.epoch : status.epoch + limits.CATCH_UP_DECREES]
-        order.cut_short = status.epoch + len(frames) < len(decrees)
-        if order.cut_short:
-            return frames
-        if status.epoch <= len(decrees) and status.notes != state.notes.hash:
+        decrees = state.membership.rulings
+        due = decrees[status.epoch : status.epoch + limits.CATCH_UP_DECREES]
+        fouls = [*(foul for ruling in due for foul in ruling.fouls), *state.fouls.against.values()]
+        # Proofs first: a decree that expels a cheat counts only at a peer that has seen one.
+        frames = [frame for foul in fouls for frame in state.membership.evidence(foul)]
+        frames += [ruling.frame for ruling in due]
+        if 0 <= len(decrees) - status.epoch <= len(due) and status.notes != state.notes.hash:
             frames += state.notes.frames()
         pages = state.log.pages
         if status.step < len(pages) and pages[status.step].digest == status.digest:
             order.agreed = status.step
-            order.cut_short = self._add_plays(frames, status.step, status.spoken) < len(pages)
+            is_all = self._add_plays(frames, status.step, status.spoken) == len(pages)
+            order.cut_short = bool(due) or not is_all
         elif status.step < len(pages) and status.epoch == len(decrees):
             # Somebody told two stories. It finds the pair among our plays since we last agreed.
             spoke = (n for n in reversed(range(len(pages))) if neighbour.peer in pages[n].plays)
             start = max(order.agreed, order.compared, next(spoke, 0))
             order.compared = self._add_plays(frames, start, ()) % len(pages)
             order.cut_short = True
-        elif frames:
-            order.cut_short = True  # with these decrees, its log may come to fit ours
-        if state.foul:
-            frames += state.foul.evidence
+        else:
+            order.cut_short = bool(due)  # with these decrees, its log may come to fit ours
+        if state.roster.protocol == 1 and state.foul:
+            frames += state.foul.evidence  # again, now that it has the plays to judge it by
         return frames
 
     def _add_plays(self, frames: list[bytes], start: int, spoken: tuple[int, ...]) -> int:
@@ -170,7 +175,7 @@ class Relay:
         for step in range(start, len(pages)):
             if size >= limits.CATCH_UP_BYTES:
                 return step
-            for peer, sworn in pages[step].plays.items():
+            for peer, sworn in pages[step].parts.items():
                 if step > start or peer not in spoken:
                     frames.append(sworn.frame)
                     size += len(sworn.frame)
@@ -179,4 +184,4 @@ class Relay:
 
 def _depends_on_us(neighbour: Neighbour, author: int) -> bool:
     status = neighbour.status
-    return status is not None and author not in status.links and author != neighbour.peer
+    return status is not None and author not in status.links

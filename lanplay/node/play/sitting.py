@@ -1,45 +1,40 @@
 """A peer at a chartered table. It hands what comes in to the parts beside it, each with one job.
 
-`State` judges what is signed and `Speaker` signs; `Relay` carries frames; `Heartbeat` and
-`Patience` watch the others; `Narrator` tells the player; `Ending` writes the record.
+`Intake` feeds the `State`, which judges what is signed, and `Speaker` signs. `Relay` carries
+frames. `Heartbeat` and `Patience` watch the others, and `Lookout` this peer's own place. `Narrator`
+tells the player. `Ending` writes the record.
 """
 
 import math
-from typing import cast
 
-from lanplay.log.notes import LASTING
-from lanplay.log.roster import Sworn
+from lanplay.log.playback import examine
+from lanplay.log.record import read_record
 from lanplay.log.state import State
 from lanplay.node import commands
 from lanplay.node.absence.heartbeat import Heartbeat
 from lanplay.node.absence.patience import Patience
-from lanplay.node.absence.paxos import find_decree
 from lanplay.node.context import Context
-from lanplay.node.news import Departed, Invited
+from lanplay.node.life import Life
+from lanplay.node.news import Departed
 from lanplay.node.peers.addresses import KnownAddresses
-from lanplay.node.peers.links import SILENCE_S, Neighbour
+from lanplay.node.peers.links import Neighbour
 from lanplay.node.peers.relay import Relay
 from lanplay.node.peers.talk import Chatter
 from lanplay.node.play.ending import Ending
+from lanplay.node.play.intake import Intake
+from lanplay.node.play.lookout import Lookout
 from lanplay.node.play.narrator import Narrator
 from lanplay.node.play.speaker import Speaker
-from lanplay.node.rate_limit import RateLimit
 from lanplay.text import Problem
-from lanplay.wire import limits, messages
+from lanplay.wire import messages
 from lanplay.wire.messages import MESSAGES, Decree, Reason
-from lanplay.wire.statements import (
-    Accept,
-    Farewell,
-    Play,
-    Promise,
-    Pulse,
-    Rematch,
-    Signed,
-    Statement,
-)
+from lanplay.wire.statements import Rematch, Signed
+from lanplay.wire.stored import ENTRIES
 
 
 class Sitting:
+    """A node from the charter on: as a player, or as a spectator if `me` is None."""
+
     def __init__(
         self, context: Context, state: State, book: KnownAddresses, chatter: Chatter
     ) -> None:
@@ -48,38 +43,41 @@ class Sitting:
         self.relay = Relay(context, state)
         self.patience = patience = Patience(context, state)
         self.heartbeat = Heartbeat(context, state, self.relay, patience, book)
+        self.intake = Intake(context, state, self.relay, self.heartbeat, patience)
         self.ending = Ending(context, state, self.relay, patience)
+        self.lookout = Lookout(context, state, self.ending)
         self.speaker = None if self.me is None else Speaker(context, state, patience, self.me)
-        self.narrator = Narrator(context, self.speaker.seats.you if self.speaker else None)
+        self.narrator = Narrator(context, state, self.speaker.seats.you if self.speaker else None)
         self._names = dict(zip(self.roster.keys, self.roster.names, strict=True))
-        self._ballot_notes = [
-            RateLimit(limits.BALLOT_NOTE_BURST, limits.BALLOT_NOTES_PER_S) for _ in self._names
-        ]
-        self._stirred = True
-        """Something has happened that may bear on a vote. Most moves need not look."""
-        self._linked_s = context.now_s
-        state.on_taken = self._keep_and_pass_on
+        self._told_resting = False
 
     @property
     def deadline_s(self) -> float:
-        is_playing = not (self.state.foul or self.ending.sealed)
-        own_s = self.speaker.deadline_s if self.speaker and is_playing else math.inf
+        own_s = self.speaker.deadline_s if self.speaker and not self.state.is_over else math.inf
         return min(self.relay.deadline_s, self.ending.deadline_s, own_s)
+
+    @property
+    def resting(self) -> bool:
+        return self.speaker is not None and self.speaker.resting
 
     def knows(self, key: bytes) -> bool:
         return key in self._names
 
     def wanted(self) -> dict[bytes | None, tuple[str, ...]]:
         linked = {neighbour.peer for neighbour in self.context.links} - {None}
-        if self.ending.sealed or (self.me is None and linked):
+        if self.me is None and linked:
             return {}
-        peers = [p for p in sorted(self.state.membership.members - linked) if p != self.me]
+        sought = self.ending.lacking() if self.context.has_record else self.state.membership.members
+        peers = [peer for peer in sorted(sought) if peer != self.me and peer not in linked]
         return {self.roster.keys[peer]: self.book.addresses[peer] for peer in peers}
 
     def greet(self, neighbour: Neighbour) -> None:
         links = self.context.links
         neighbour.peer = self.roster.peer_with(neighbour.key)
         neighbour.seated = neighbour.peer is not None
+        if neighbour.watching and neighbour.protocol < self.roster.protocol:
+            links.refuse(neighbour, Reason.OTHER_RULES)
+            return
         if self.me is None:
             # One peer is enough for a spectator, and spares the others.
             if not neighbour.seated or any(n.seated and n is not neighbour for n in links):
@@ -88,7 +86,7 @@ class Sitting:
             links.send(neighbour, messages.Watch())
         if neighbour.seated or neighbour.watching:
             self.context.post.send(neighbour.link, self.roster.frame)
-            self.heartbeat.send(neighbour)
+            self.heartbeat.send(neighbour, resting=self.resting)
             if not self.relay.review_links():
                 links.send(neighbour, self.relay.status())
 
@@ -99,17 +97,21 @@ class Sitting:
         links = self.context.links
         match message:
             case Signed() if neighbour.seated:
-                self._hear_signed(self.roster.read(message, frame))
+                self.intake.hear(message, frame)
+            case messages.Exhibit(signed) if neighbour.seated:
+                self.intake.hear_exhibit(signed)
             case messages.Status() if neighbour.seated or neighbour.watching:
                 self.relay.hear_status(neighbour, message)
+                if neighbour.seated and message.epoch > self.state.membership.epoch:
+                    self.state.seek_decree()
             case messages.Served() if neighbour.seated:
                 self.relay.hear_served(neighbour)
             case Decree() if neighbour.seated:
                 self._enact(message, frame)
             case messages.Talk() if neighbour.seated and self.chatter.hear(message, self._names):
                 author = self.roster.keys.index(message.key)
-                self.relay.pass_on(author, frame, own=False, to_watchers=True)
-            case messages.Chartered() if not self.ending.sealed:
+                self.relay.pass_on(author, frame, to_all=False, to_watchers=True)
+            case messages.Chartered() if not self.context.has_record:
                 self.state.hear_charter(message, frame)
             case messages.Watch() if links.admit_watcher(neighbour):
                 self.greet(neighbour)
@@ -125,43 +127,57 @@ class Sitting:
             self._obey(self.speaker, command)
 
     def wake(self) -> None:
-        self._linked_s = self.context.now_s
+        self.lookout.wake()
         self.patience.wake()
+        self.ending.wake()
         if self.speaker:
             self.speaker.seats.wake()
 
     def beat(self) -> None:
-        context = self.context
         self.patience.review()
-        self._send_wish()
+        self._send_pulse()
         self.relay.beat()
-        if self.speaker or self.ending.sealed or context.links.by_link:
-            self._linked_s = context.now_s
-        elif context.now_s - self._linked_s > max(self.roster.setup.patience_s, 2 * SILENCE_S):
-            context.fail(Problem("The table is out of reach: none of its players answers."))
+        self.lookout.beat()
 
     def tick(self) -> None:
-        self._stirred = True
+        self.intake.stir()
         if self.speaker and not self.state.foul:
             self.speaker.seats.move_bots()
 
     def settle(self) -> None:
         """Say all that can be said now, then tell the player."""
         context, state, speaker = self.context, self.state, self.speaker
-        while not (context.stopped or self.ending.sealed or state.foul):
-            vote, self._stirred = self._stirred, False
-            if not (vote and self._mind_members()) and not (speaker and speaker.speak(vote=vote)):
-                break
-            self._stirred |= vote
-        self.narrator.follow(state.log)
+        while not (context.stopped or context.has_record) and self._act():
+            pass
+        self.narrator.follow()
         self.patience.follow()
         self.relay.settle()
         if state.log.fault:
             raise state.log.fault
-        if not context.stopped:
+        if context.stopped:
+            return
+        if self._told_resting != self.resting:
+            self._send_pulse()
+        if not context.has_record:
             if speaker and not state.foul:
                 speaker.seats.ask()
             self.ending.advance()
+            if context.has_record:
+                self._send_pulse()
+        if context.life is Life.SERVING:
+            self.ending.mind_release()
+
+    def _act(self) -> bool:
+        """Do the next thing that is due. Returns whether there was one."""
+        vote = self.intake.take_stir()
+        has_acted = (
+            (vote and (self.lookout.stops_this_peer() or self._enact_what_is_accepted()))
+            or (self.speaker is not None and self.speaker.speak(vote=vote))
+            or self.ending.take_result()
+        )
+        if has_acted and vote:
+            self.intake.stir()
+        return has_acted
 
     def _obey(self, speaker: Speaker, command: commands.Command) -> None:
         match command:
@@ -175,13 +191,19 @@ class Sitting:
                 speaker.seats.hand_to(bot)
             case commands.Hurry():
                 self.patience.hurry_all()
-                self._send_wish()
+                self._send_pulse()
             case commands.Drop():
                 self.patience.approve()
-                self._send_wish()
+                self._send_pulse()
             case commands.KeepWaiting():
                 self.patience.renew()
-                self._send_wish()
+                self._send_pulse()
+            case commands.Doze():
+                speaker.rest()
+            case commands.Wake():
+                speaker.wake()
+            case commands.Finish(record):
+                self._finish_from(record)
             case commands.Invite(room, game, addresses):
                 if self.me not in self.state.notes.of(Rematch):
                     speaker.say(Rematch(room, game, tuple(addresses)))
@@ -195,73 +217,50 @@ class Sitting:
             self.settle()
 
     def _leave(self) -> None:
-        if not (self.state.final or self.state.foul):
-            if self.speaker:
-                self.speaker.leave()
-            self.context.fail(Departed("You have left the game."))
+        if self.state.is_over:
+            return
+        problem: Problem = Departed("You have left the game.")
+        if self.speaker:
+            if self.ending.is_stranded():
+                problem = self.ending.abandon()
+            self.speaker.leave()
+        self.context.fail(problem)
 
-    def _send_wish(self) -> None:
-        is_unattended = bool(self.speaker and self.speaker.seats.autopilot)
+    def _finish_from(self, data: bytes) -> None:
+        record, state = read_record(data), self.state
+        if record.table != self.roster.table:
+            raise Problem("That is the record of another table: ask for one of this game.")
+        theirs, _verdict = examine(record, self.context.rules)
+        if not theirs.is_over:
+            raise Problem("That record is unfinished too: ask a player who saw the game end.")
+        for raw in record.entries():
+            entry = ENTRIES.decode(raw)
+            if state.restore(entry, raw) and isinstance(entry, Decree):
+                self.context.keep(raw)
+        self.intake.stir()
+        if not state.is_over and self.me in state.membership.members:
+            raise Problem("That record contradicts what this seat has played: try another's.")
+
+    def _send_pulse(self) -> None:
+        is_unattended = bool(self.speaker and self.speaker.seats.autopilot) or self.resting
         self.patience.make_wish(unasked=self.context.profile.votes_alone or is_unattended)
-        self.heartbeat.send()
-        self._stirred = True
+        self.heartbeat.send(resting=self.resting)
+        self._told_resting = self.resting
+        self.intake.stir()
 
-    def _hear_signed(self, sworn: Sworn[Statement]) -> None:
-        if isinstance(sworn.statement, Pulse):
-            self.heartbeat.hear(cast("Sworn[Pulse]", sworn))
-            self._stirred = True
-        elif self.state.wants(sworn) and (
-            not self.ending.sealed or isinstance(sworn.statement, Rematch)
-        ):
-            self.roster.check(sworn.signed)
-            # The only notes that an author can renew. One that is dropped here is asked for again.
-            is_ballot = isinstance(sworn.statement, Promise | Accept)
-            if not is_ballot or self._ballot_notes[sworn.author].take(self.context.now_s):
-                self.state.hear(sworn)
-
-    def _keep_and_pass_on(self, sworn: Sworn[Statement]) -> None:
-        statement, own = sworn.statement, sworn.author == self.me
-        is_play = isinstance(statement, Play)
-        if is_play or isinstance(statement, LASTING):
-            self.context.keep(sworn.frame)
-        elif not isinstance(statement, Rematch):
-            if own:
-                self.context.keep(sworn.frame)
-        elif invitation := self.state.invitation:
-            self.context.post.tell(Invited(invitation))
-        self._stirred |= not is_play
-        self.relay.pass_on(sworn.author, sworn.frame, own=own, to_watchers=not is_play)
-
-    def _mind_members(self) -> bool:
-        """Whether a vote has been decided, or this peer has nothing left to wait for."""
-        state = self.state
-        farewell = None if self.me is None else state.notes.of(Farewell).get(self.me)
-        if self.me is not None and self.me not in state.membership.members:
-            self.context.fail(
-                Problem("You were dropped: the others waited, then played on without you.")
-            )
-        elif farewell and farewell.leaving:
-            self.context.fail(Departed("You have left the game."))
-        elif state.split:
-            self.context.fail(
-                Problem("The others voted to take back moves that were played: the game is void.")
-            )
-        elif not state.voters:
-            self.context.fail(Problem("Every player has left, so the game is abandoned."))
-        elif decree := find_decree(state.membership, state.notes):
-            return self._enact(decree, MESSAGES.encode(decree))
-        return self.context.stopped
+    def _enact_what_is_accepted(self) -> bool:
+        decree = self.state.membership.find_decree()
+        return decree is not None and self._enact(decree, MESSAGES.encode(decree))
 
     def _enact(self, decree: Decree, frame: bytes) -> bool:
         ruling = self.state.enact(decree, frame)
         if ruling is None:
             return False
         self.context.keep(frame)
-        self.patience.follow()
         if self.speaker:
             self.context.links.spread(frame)
             self.speaker.vote.turn_epoch(ruling)
-        self._send_wish()
+        self._send_pulse()
         self.state.release()
         self.relay.announce()
         return True

@@ -1,75 +1,137 @@
-"""Everything that a seated peer signs for the state, and the order in which it does so."""
+"""Everything that a seated peer signs, and the order in which it does so."""
 
 from lanplay.engine import Move, RulesError
+from lanplay.log.fouls import Foul
 from lanplay.log.state import State
 from lanplay.node.absence.patience import Patience
 from lanplay.node.absence.resync import Resync
 from lanplay.node.absence.vote import Vote
 from lanplay.node.context import Context
-from lanplay.node.play.ending import closing_word
+from lanplay.node.life import Life
 from lanplay.node.play.seats import LocalSeats, blaming
-from lanplay.wire.statements import Close, Farewell, Statement
+from lanplay.text import Problem
+from lanplay.wire.statements import Close, Farewell, Halt, Opening, Report, Rest, Statement
 
 
 class Speaker:
+    """Signs this peer's plays and notes, each as soon as it is due and safe."""
+
     def __init__(self, context: Context, state: State, patience: Patience, me: int) -> None:
-        self.resync = Resync(context, state, me)
         self.seats = LocalSeats(context, state.roster, me)
         self.vote = Vote(context, state, patience, me)
+        self.resting = False
+        self._resync = Resync(context, state, me)
         self._context, self._state, self._me = context, state, me
+        self._rested_for: object = None
 
     @property
     def deadline_s(self) -> float:
-        if not self.resync.open:
-            return self.resync.deadline_s
-        return min(self.seats.deadline_s, self.vote.paxos.deadline_s)
+        if self._context.life is Life.RESYNCING:
+            return self._resync.deadline_s
+        return min(self.seats.deadline_s, self.vote.deadline_s)
 
     def speak(self, *, vote: bool) -> bool:
-        """Say the next thing that is due, if any. Raises `RulesError`."""
-        state, log, me = self._state, self._state.log, self._me
-        if not self.resync.is_passed():
-            return False
-        self.seats.follow(log)
-        is_parting = log.outcome is not None or me in log.circle.retired
-        parting = is_parting and (self._farewell() or closing_word(state, self._context.seed))
-        if word := parting or (self.vote.next_word() if vote else None):
+        """Say the next thing that is due, if any. Raises `RulesError`.
+
+        Without `vote`, nothing has happened that could bear on a vote.
+        """
+        state, log = self._state, self._state.log
+        if self._context.life is Life.RESYNCING:
+            if not self._resync.is_done():
+                return False
+            self._context.become(Life.PLAYING)
+        word: Statement | None = self._halt() if state.fouls.against else None
+        if word is None:
+            if state.foul:
+                return False
+            self.seats.follow(log)
+            # An owed play comes before a vote, or a liar's votes could make it look withheld.
+            if self._may_play() and (moves := self._moves()) is not None:
+                self._play(moves)
+                return True
+            word = self._parting_word() or self._rest() or (self.vote.next_word() if vote else None)
+        if word is not None:
             self.say(word)
-            return True
-        if log.awaited is None or me not in log.missing or state.frozen:
-            return False
-        moves = self.seats.take_moves() if log.awaited.questions else []
-        if moves is not None:
-            self._play(moves)
-        return moves is not None
+        return word is not None
 
     def say(self, statement: Statement) -> None:
-        # Even a reveal, which could be derived again: a power cut must not lose the move that it
-        # answers, or that move could be made anew by someone who has seen the dice.
-        self._context.post.box.durable = True
-        self._state.hear(self._state.roster.swear(self._context.signer, self._me, statement))
+        self._state.say(self._state.roster.swear(self._context.signer, self._me, statement))
+
+    def rest(self) -> None:
+        if self._state.roster.protocol == 1:
+            raise Problem("Nobody can rest at this table: one of its players has an older Lanplay.")
+        self.resting, self._rested_for = True, None
+
+    def wake(self) -> None:
+        self.resting = False
 
     def leave(self) -> None:
-        state = self._state
-        if self._me in state.log.circle.active and self._me not in state.notes.of(Close):
-            farewell = state.notes.of(Farewell).get(self._me)
-            if not (farewell and farewell.leaving):
-                self.say(self.vote.farewell(leaving=True))
-
-    def _farewell(self) -> Farewell | None:
-        """A peer that is out gives up its vote, so that the table does not need it for one."""
         state, me = self._state, self._me
-        if me not in state.log.circle.retired or not state.voters - {me}:
-            return None
-        if me in state.notes.of(Farewell) or me in state.notes.of(Close):
-            return None
-        return self.vote.farewell(leaving=False)
+        farewell = state.notes.of(Farewell).get(me)
+        is_awaited = me in state.log.circle.active or state.roster.protocol > 1
+        if is_awaited and me not in state.notes.of(Close) and not (farewell and farewell.leaving):
+            self.say(self.vote.farewell(leaving=True))
+
+    def _may_play(self) -> bool:
+        state, me = self._state, self._me
+        if me not in state.log.missing or state.frozen:
+            return False
+        # Retiring gives up its vote, which it must not do in the middle of one.
+        is_retiring = me in state.log.circle.retired and state.roster.protocol > 1
+        return not (is_retiring and self.vote.has_part)
+
+    def _moves(self) -> list[Move] | None:
+        """None while a seat of this peer has yet to choose."""
+        awaited = self._state.log.awaited
+        if not (awaited and awaited.questions):
+            return []
+        moves = self.seats.take_moves()
+        if moves is not None and any(each.seat == self.seats.you for each in awaited.questions):
+            self.wake()
+        return moves
 
     def _play(self, moves: list[Move]) -> None:
         state = self._state
         with blaming(self._context.rules):
-            play = state.log.speak(self._me, moves)
-        self.say(play)
-        if state.foul and state.foul.peer == self._me:
-            # Our own check refused it, so it was neither stored nor sent.
-            foul, state.foul = state.foul, None
-            raise RulesError(self._context.rules.name, foul)
+            play = state.log.speak(self._me, moves, state.membership.epoch)
+        try:
+            self.say(play)
+        except Foul as foul:  # our own check refused it, so it was neither stored nor sent
+            raise RulesError(self._context.rules.name, foul) from foul
+
+    def _rest(self) -> Rest | None:
+        """While it rests and still runs, a peer pays anew whenever its earlier rest has lapsed."""
+        log = self._state.log
+        if not self.resting or log.awaited is None or self._me not in log.circle.active:
+            return None
+        if self._rested_for == (log.dealer.generation,):
+            return None
+        self._rested_for = (log.dealer.generation,)
+        return Rest(self._context.next_serial(), log.dealer.advance(self._me))
+
+    def _halt(self) -> Halt | None:
+        state, me = self._state, self._me
+        is_due = me in state.voters and me not in state.notes.of(Halt) and not state.final
+        return Halt() if is_due and state.membership.is_forked else None
+
+    def _parting_word(self) -> Farewell | Close | Opening | None:
+        """First that this peer has seen the end; its seed only when it has taken the result."""
+        state, me = self._state, self._me
+        if state.log.outcome is None and me not in state.log.circle.retired:
+            return None
+        has_said = {
+            kind for kind in (Farewell, Report, Close, Opening) if me in state.notes.of(kind)
+        }
+        if state.roster.protocol == 1:
+            # Here a peer that is out gives up its vote by a farewell, and then signs no end.
+            is_out = me in state.log.circle.retired and state.voters - {me}
+            if is_out and not has_said & {Farewell, Close}:
+                return self.vote.farewell(leaving=False)
+            may_close = not has_said
+        else:
+            may_close = state.final or (me in state.voters and not has_said)
+        if state.log.outcome is not None and may_close and Close not in has_said:
+            return Close(state.membership.epoch, state.log.digest)
+        if state.concluded and Opening not in has_said:
+            return Opening(state.log.digest, self._context.seed.secret)
+        return None

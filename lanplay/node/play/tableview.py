@@ -1,10 +1,10 @@
 """A sitting, as a screen or a list of tables shows it."""
 
-from lanplay.engine import Seat
+from lanplay.engine import Seat, guard
 from lanplay.log.membership import is_majority
+from lanplay.node.life import Life
 from lanplay.node.play.sitting import Sitting
 from lanplay.node.views import Act, Fairness, Player, Presence, TableView, Waiting
-from lanplay.text.names import harmless
 from lanplay.wire.messages import Listing, Stage
 
 
@@ -13,7 +13,8 @@ def table_view(sitting: Sitting) -> TableView:
     seats = sitting.speaker.seats if sitting.speaker else None
     log, dealer = state.log, state.log.dealer
     you = seats.you if seats else None
-    is_over = state.final or state.foul is not None
+    is_over, patience = state.is_over, sitting.patience
+    missed = {peer for peer in patience.away if patience.ends_s(peer) is not None}
     can_vote = sitting.me in state.voters and not is_over
     overdue = sitting.patience.overdue() if can_vote else []
     return TableView(
@@ -29,8 +30,9 @@ def table_view(sitting: Sitting) -> TableView:
         waiting=None if is_over else _waiting(sitting),
         overdue=[roster.names[peer] for peer in overdue if peer not in sitting.patience.wish],
         dropping=[roster.names[peer] for peer in overdue if peer in sitting.patience.wish],
-        majority=is_majority(state.voters - sitting.patience.away, state.voters),
+        majority=is_majority(state.voters - missed, state.voters),
         autopilot=seats.autopilot if seats else None,
+        resting=sitting.resting,
         fairness=Fairness(
             peers=len(log.circle.active),
             throws=dealer.rolls,
@@ -39,19 +41,18 @@ def table_view(sitting: Sitting) -> TableView:
             digest=log.digest.hex(),
         ),
         watchers=sitting.context.links.watchers,
-        outcome=log.outcome if state.final and not state.foul else None,
-        cheat=state.cheat,
+        outcome=log.outcome if state.concluded else None,
+        cheat=state.name_cheat(state.foul) if state.foul else None,
+        cheats=state.cheats,
+        lacking=roster.names_of(sitting.ending.lacking()),
         rematch=state.invitation,
     )
 
 
 def table_listing(sitting: Sitting) -> Listing:
     state, seats = sitting.state, _seats(sitting)
-    stage = Stage.OVER if state.final or state.foul else Stage.PLAYING
-    try:
-        progress = harmless(state.log.game.progress())[:60] if state.log.game else ""
-    except Exception:  # a game's own code must not let a passer-by stop the table
-        progress = ""
+    stage = Stage.OVER if state.is_over else Stage.PLAYING
+    progress = guard.progress(state.log.game)[:60] if state.log.game else ""
     roster = sitting.roster
     return Listing(roster.room, roster.setup, seats, len(seats), int(stage), progress, ())
 
@@ -64,9 +65,12 @@ def _seats(sitting: Sitting) -> tuple[Seat, ...]:
 def _player(sitting: Sitting, seat: Seat, is_over: bool) -> Player:
     chair, log = sitting.roster.chairs[seat], sitting.state.log
     if chair.peer in log.circle.departed:
-        presence = Presence.LEFT
+        ruling = sitting.state.membership.ruling_on(chair.peer)
+        presence = Presence[ruling.departing[chair.peer].name] if ruling else Presence.LEFT
     elif log.table and seat not in log.table.playing:
         presence = Presence.OUT
+    elif _rests(sitting, chair.peer) and not is_over:
+        presence = Presence.RESTING
     elif chair.peer in sitting.patience.away and not is_over:
         presence = Presence.AWAY
     else:
@@ -76,10 +80,14 @@ def _player(sitting: Sitting, seat: Seat, is_over: bool) -> Player:
     return Player(seat, chair.bot, identity, presence, ends_s)
 
 
+def _rests(sitting: Sitting, peer: int) -> bool:
+    return sitting.resting if peer == sitting.me else sitting.patience.is_resting(peer)
+
+
 def _waiting(sitting: Sitting) -> Waiting:
-    state, roster, since_s = sitting.state, sitting.roster, sitting.patience.step_since_s
+    state, roster, since_s = sitting.state, sitting.roster, sitting.patience.debts.step_since_s
     log, away = state.log, [roster.names[peer] for peer in sorted(sitting.patience.away)]
-    if sitting.speaker and not sitting.speaker.resync.open:
+    if sitting.context.life is Life.RESYNCING:
         return Waiting(Act.SYNC, away, since_s, None)
     if state.frozen:
         return Waiting(Act.VOTE, away, since_s, None)

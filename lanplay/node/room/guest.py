@@ -1,31 +1,47 @@
 """The waiting room, from the side of a joiner or a spectator."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lanplay.engine.setup import fingerprint
-from lanplay.log.roster import Roster, check_seating
+from lanplay.log.roster import NewerCharter, Roster, check_seating
 from lanplay.log.setup import check_rules
 from lanplay.node.commands import Command, Leave
 from lanplay.node.context import Context
-from lanplay.node.news import Departed, Refused
+from lanplay.node.news import Departed, Notice, Refused
 from lanplay.node.peers.addresses import as_seen_from
 from lanplay.node.peers.links import SILENCE_S, Neighbour
 from lanplay.node.room.waiting import PING, WaitingRoom
-from lanplay.text import Problem
+from lanplay.text import Message, Problem
 from lanplay.wire import Malformed, limits, messages
-from lanplay.wire.charter import Member, Setup
+from lanplay.wire.charter import KNOWN_TERMS, Charter, Member
 from lanplay.wire.messages import Chartered, Knock, Reason, Refusal, Room, Watch
 
-FIRST_LINK_S = 12.0
-"""Long enough for an opener behind a firewall to find this peer and dial it."""
+LEAST_WAIT_S = 30.0
+"""For an opener that has fallen silent, which may have started the game meanwhile."""
 
 
 class Guest(WaitingRoom):
-    def __init__(self, context: Context, addresses: Sequence[str], member: Member | None) -> None:
+    """Knocks or asks to watch, and sits down only at the table that it was shown."""
+
+    def __init__(
+        self,
+        context: Context,
+        addresses: Sequence[str],
+        member: Member | None,
+        *,
+        has_knocked: bool = False,
+    ) -> None:
         super().__init__(context)
         self._addresses, self._member = tuple(addresses), member
-        self._give_up_s = context.now_s + FIRST_LINK_S
+        self._give_up_s = context.now_s + context.profile.first_link_s
+        self._shown_by: Neighbour | None = None
+        """The link that the last room came on."""
+        self._offered: Chartered | None = None
+        """A charter that is not the last room shown. That room may yet be on its way."""
+        self._refuse_s = math.inf
+        self._told_of_silence, self._has_knocked = False, has_knocked
 
     def wanted(self) -> dict[bytes | None, tuple[str, ...]]:
         if any(neighbour.seated for neighbour in self.context.links):
@@ -41,6 +57,9 @@ class Guest(WaitingRoom):
             neighbour.seated = True
             context.links.send(neighbour, Watch())
         elif neighbour.key == context.room:
+            if neighbour.protocol < min(context.profile.protocols):
+                context.fail(_older_peer())
+                return
             neighbour.seated = True
             knock = Knock(
                 self._member,
@@ -49,6 +68,7 @@ class Guest(WaitingRoom):
                 context.profile.protocols,
             )
             context.links.send(neighbour, knock)
+            self._has_knocked = True
 
     def hear(self, neighbour: Neighbour, message: messages.Message, frame: bytes) -> None:
         match message:
@@ -57,8 +77,8 @@ class Guest(WaitingRoom):
             case Room() if neighbour.seated:
                 self._hear_room(neighbour, message)
                 self.context.links.tell_all(message, but=neighbour)
-            case Refusal(reason) if neighbour.seated:
-                self.context.fail(_refusal(Reason(reason)))
+            case Refusal(reason, older_peer) if neighbour.seated:
+                self.context.fail(_older_peer() if older_peer else _refusal(Reason(reason)))
             case _:
                 super().hear(neighbour, message, frame)
 
@@ -71,22 +91,46 @@ class Guest(WaitingRoom):
             super().command(command)
 
     def wake(self) -> None:
-        self._give_up_s = self.context.now_s + FIRST_LINK_S
+        self._give_up_s = self.context.now_s + self.context.profile.first_link_s
+
+    def note_hang_up(self) -> None:
+        """An opener that closes its link, and then takes no new one, has really gone."""
+        if self.room and not self._is_in_touch():
+            self._give_up_s = min(self._give_up_s, self.context.now_s + SILENCE_S)
 
     def beat(self) -> None:
         context = self.context
         context.links.spread(PING)
-        if self.room and any(neighbour.seated for neighbour in context.links):
-            self._give_up_s = context.now_s + SILENCE_S
+        if self._is_in_touch():
+            self._keep_waiting()
+            if context.now_s >= self._refuse_s:
+                context.fail(_changed_table())
+        elif self._offered:
+            self._hear_charter(self._offered)
         elif context.now_s >= self._give_up_s:
-            context.fail(
-                Problem("The table's opener has gone: join another table, or open one.")
-                if self.room
-                else Problem(
-                    "The table does not answer. Its opener's firewall may be blocking it: "
-                    "let someone else open the table, or run `lanplay doctor`."
-                )
+            self._give_up()
+        elif self.room and not self._told_of_silence:
+            self._told_of_silence = True
+            context.post.tell(Notice(Message("The table's opener does not answer: trying again.")))
+
+    def _is_in_touch(self) -> bool:
+        return any(neighbour is self._shown_by for neighbour in self.context.links)
+
+    def _keep_waiting(self) -> None:
+        assert self.room is not None
+        wait_s = max(self.room.setup.patience_s, LEAST_WAIT_S) if self._member else SILENCE_S
+        self._give_up_s, self._told_of_silence = self.context.now_s + wait_s, False
+
+    def _give_up(self) -> None:
+        """A guest that had a seat may be in a charter, so it keeps the means to come back."""
+        if self.room:
+            problem = Problem("The table's opener has gone: join another table, or open one.")
+        else:
+            problem = Problem(
+                "The table does not answer. Its opener's firewall may be blocking it: "
+                "let someone else open the table, or run `lanplay doctor`."
             )
+        self.context.fail(problem, resumable=self._member is not None and self._has_knocked)
 
     def _hear_room(self, neighbour: Neighbour, room: Room) -> None:
         check_seating(room.setup, room.members, room.chairs)
@@ -94,30 +138,71 @@ class Guest(WaitingRoom):
             raise Malformed("another room")
         if self._member and self._member not in room.members:
             raise Malformed("a room without this peer")
-        if self._suits(room.setup, max(len(room.chairs), self.context.rules.players[0])):
+        if self._suits(room, max(len(room.chairs), self.context.rules.players[0])):
             opener = room.addresses[0]
             if neighbour.key == self.context.room:
                 opener = as_seen_from(neighbour.host, opener)
             self._addresses = tuple(dict.fromkeys((*opener, *self._addresses)))[: limits.ADDRESSES]
-            self._give_up_s = self.context.now_s + SILENCE_S
             book = (opener, *room.addresses[1:])
             self.show(replace(room, addresses=book))
+            self._shown_by = neighbour
+            self._keep_waiting()
+            if self._offered:
+                self._hear_charter(self._offered)
 
     def _hear_charter(self, chartered: Chartered) -> None:
-        charter = Roster(chartered, self.context.room).charter
+        try:
+            charter = Roster(chartered, self.context.room).charter
+        except NewerCharter:
+            self.context.fail(_newer_table())
+            return
         if self._member and self._member not in charter.members:
             self.context.fail(_refusal(Reason.STARTED))
-        elif self._suits(charter.setup, len(charter.chairs)):
-            self.chartered = chartered
+            return
+        if not self._suits(charter, len(charter.chairs)):
+            return
+        room = self.room
+        if self._member and (room is None or room.charter != charter):
+            if self._is_in_touch():
+                self._offered = chartered
+                self._refuse_s = min(self._refuse_s, self.context.now_s + SILENCE_S)
+                return
+            # The room changed while this peer was cut off. Its player sees it as it was chartered.
+            known = dict(zip(room.members, room.addresses, strict=True)) if room else {}
+            known.setdefault(charter.members[0], self._addresses)
+            book = tuple(known.get(member, ()) for member in charter.members)
+            table = charter.setup, charter.members, charter.chairs
+            self.show(Room(*table, book, 0, charter.protocol, charter.terms))
+        self.chartered = chartered
 
-    def _suits(self, setup: Setup, seats: int) -> bool:
+    def _suits(self, table: Room | Charter, seats: int) -> bool:
+        context = self.context
         try:
-            check_rules(self.context.rules, setup, seats)
-            if self.room and setup != self.room.setup:
-                raise Problem("The opener changed the table after you sat down: join another.")
+            if table.protocol > limits.PROTOCOL or {t.name for t in table.terms} - KNOWN_TERMS:
+                raise _newer_table()
+            if self._member and table.protocol not in context.profile.protocols:
+                raise _older_peer()
+            check_rules(context.rules, table.setup, seats)
+            if self.room and table.setup != self.room.setup:
+                raise _changed_table()
         except Problem as problem:
-            self.context.fail(problem)
-        return not self.context.stopped
+            context.fail(problem)
+        return not context.stopped
+
+
+def _changed_table() -> Problem:
+    return Problem("The opener changed the table after you sat down: join another.")
+
+
+def _newer_table() -> Problem:
+    return Problem("That table needs a newer Lanplay: upgrade yours to join it.")
+
+
+def _older_peer() -> Problem:
+    return Problem(
+        "Someone at that table has an older Lanplay, with weaker rules against liars: ask them to"
+        " upgrade, or join another table."
+    )
 
 
 def _refusal(reason: Reason) -> Problem:

@@ -13,23 +13,25 @@ from lanplay.node.peers.links import Neighbour
 from lanplay.node.room.waiting import PING, WaitingRoom
 from lanplay.text import Problem
 from lanplay.text.names import fold, harmless, unique_name
-from lanplay.wire import Malformed, messages
-from lanplay.wire.charter import Chair, Charter, Member, Setup
+from lanplay.wire import Malformed, limits, messages
+from lanplay.wire.charter import Chair, Member, Setup
 from lanplay.wire.messages import Knock, Reason, Room
 
 
 @dataclass
-class Place:
+class Spot:
     """A seat in the waiting room: a member's own, or one of the opener's bots."""
 
     name: str
     member: Member | None = None
     addresses: tuple[str, ...] = ()
     bot: str = ""
-    protocols: tuple[int, ...] = ()
+    protocols: tuple[int, ...] = (limits.OLDEST_PROTOCOL, limits.PROTOCOL)
 
 
 class Opener(WaitingRoom):
+    """Seats those who knock, and signs the charter."""
+
     def __init__(
         self,
         context: Context,
@@ -42,7 +44,7 @@ class Opener(WaitingRoom):
         self._setup, self._member = setup, member
         self._most = setup.seats or most_seats(context.rules, setup.options)
         self._banned = set(banned) - {member.identity}
-        self._places = [Place(member.name, member, protocols=context.profile.protocols)]
+        self._spots = [Spot(member.name, member, protocols=context.profile.protocols)]
         self._go = False
         for bot in bots:
             self._add_bot(bot)
@@ -56,12 +58,12 @@ class Opener(WaitingRoom):
 
     def review_links(self) -> None:
         linked = {neighbour.key for neighbour in self.context.links} | {self._member.key}
-        self._places = [p for p in self._places if p.member is None or p.member.key in linked]
+        self._spots = [p for p in self._spots if p.member is None or p.member.key in linked]
 
     def command(self, command: Command) -> None:
         match command:
             case Start():
-                check_seats(self.context.rules, self._setup.options, len(self._places))
+                check_seats(self.context.rules, self._setup.options, len(self._spots))
                 self._go = True
             case AddBot(bot):
                 self._add_bot(bot)
@@ -85,28 +87,27 @@ class Opener(WaitingRoom):
         if room != self.room:
             self.context.links.tell_all(room)
             self.show(room)
-        enough = len(self._places) >= self.context.rules.players[0]
-        if (self._go and enough) or len(self._places) == self._setup.seats:
-            charter = Charter(room.setup, room.members, room.chairs, room.protocol)
-            self.chartered = sign_charter(charter, self.context.signer)
+        enough = len(self._spots) >= self.context.rules.players[0]
+        if (self._go and enough) or len(self._spots) == self._setup.seats:
+            self.chartered = sign_charter(room.charter, self.context.signer)
         self._go = False
 
     def _room(self) -> Room:
-        self._places[0].addresses = self.context.addresses
-        people = [place for place in self._places if place.member]
-        chairs = [Chair(p.name, people.index(p) if p.member else 0, p.bot) for p in self._places]
+        self._spots[0].addresses = self.context.addresses
+        people = [spot for spot in self._spots if spot.member]
+        chairs = [Chair(p.name, people.index(p) if p.member else 0, p.bot) for p in self._spots]
         return Room(
             self._setup,
-            tuple(place.member for place in people if place.member),
+            tuple(spot.member for spot in people if spot.member),
             tuple(chairs),
-            tuple(place.addresses for place in people),
+            tuple(spot.addresses for spot in people),
             self.context.links.watchers,
             max(self._protocols()),
         )
 
     def _protocols(self) -> set[int]:
         """The versions that everyone who is seated will play by."""
-        return set.intersection(*(set(p.protocols) for p in self._places if p.member))
+        return set.intersection(*(set(p.protocols) for p in self._spots if p.member))
 
     def _admit(self, neighbour: Neighbour, knock: Knock) -> None:
         member, links = knock.member, self.context.links
@@ -116,10 +117,10 @@ class Opener(WaitingRoom):
             links.refuse(neighbour, Reason.REMOVED)
         elif knock.fingerprint != self._setup.fingerprint:
             links.refuse(neighbour, Reason.OTHER_RULES)
-        elif any(place.member and place.member.key == member.key for place in self._places):
+        elif any(spot.member and spot.member.key == member.key for spot in self._spots):
             neighbour.seated = True
             links.send(neighbour, self._room())
-        elif len(self._places) >= self._most:
+        elif len(self._spots) >= self._most:
             links.refuse(neighbour, Reason.FULL)
         elif self._protocols().isdisjoint(knock.protocols):
             links.refuse(neighbour, Reason.OTHER_RULES, older_peer=True)
@@ -127,27 +128,27 @@ class Opener(WaitingRoom):
             neighbour.seated = True
             addresses = as_seen_from(neighbour.host, knock.addresses)
             name = self._unique(member.name)
-            self._places.append(Place(name, member, addresses, protocols=knock.protocols))
+            self._spots.append(Spot(name, member, addresses, protocols=knock.protocols))
 
     def _add_bot(self, typed: str) -> None:
         rules = self.context.rules
         find_bot(rules, typed)
-        if len(self._places) >= self._most:
+        if len(self._spots) >= self._most:
             raise Problem("The table has only {most} seats.", most=self._most)
         kind = next(name for name in bots_of(rules) if fold(name) == fold(typed))
-        self._places.append(Place(self._unique("bot"), bot=kind))
+        self._spots.append(Spot(self._unique("bot"), bot=kind))
 
     def _remove(self, name: str) -> None:
-        others = self._places[1:]
-        place = next((p for p in others if p.name.casefold() == name.casefold()), None)
-        if place is None:
+        others = self._spots[1:]
+        spot = next((p for p in others if p.name.casefold() == name.casefold()), None)
+        if spot is None:
             raise Problem("Nobody else here is called {name}.", name=harmless(name)[:40])
-        self._places.remove(place)
-        if place.member:
+        self._spots.remove(spot)
+        if spot.member:
             # Peers on one machine may share the opener's identity, and must stay welcome.
-            self._banned |= {place.member.key, place.member.identity} - {self._member.identity}
-            if neighbour := self.context.links.to(place.member.key):
+            self._banned |= {spot.member.key, spot.member.identity} - {self._member.identity}
+            if neighbour := self.context.links.to(spot.member.key):
                 self.context.links.refuse(neighbour, Reason.REMOVED)
 
     def _unique(self, name: str) -> str:
-        return unique_name(name, (place.name for place in self._places))
+        return unique_name(name, (spot.name for spot in self._spots))

@@ -17,6 +17,8 @@ PING = MESSAGES.encode(Ping())
 
 
 class WaitingRoom:
+    """A node before the charter: the room as last shown, talk, and spectators."""
+
     deadline_s = math.inf
 
     def __init__(self, context: Context) -> None:
@@ -69,7 +71,7 @@ class WaitingRoom:
         before, self.room = self.room, room
         people = [chair.name for chair in room.chairs if not chair.bot]
         self._names = {m.key: name for m, name in zip(room.members, people, strict=True)}
-        if (before is None or _seating(before) != _seating(room)) and (view := self.view()):
+        if (before is None or before.charter != room.charter) and (view := self.view()):
             self.context.post.tell(RoomChanged(view))
 
     def view(self) -> RoomView | None:
@@ -97,7 +99,3 @@ class WaitingRoom:
         stage = Stage.OPEN if len(names) < view.most_seats else Stage.FULL
         opener = () if view.opener else tuple(view.addresses)
         return Listing(view.room, view.setup, names, view.most_seats, int(stage), "", opener)
-
-
-def _seating(room: Room) -> object:
-    return room.chairs, room.members, room.protocol
