@@ -98,8 +98,8 @@ class LocalNetwork:
         *,
         or_any_port: bool,
     ) -> Transport:
-        from lanplay.net.interfaces import Reach
         from lanplay.net.mesh import Mesh
+        from lanplay.net.reach import Reach
 
         mesh = Mesh(node, Reach(self.interface), flush, tell)
         try:
@@ -117,9 +117,15 @@ class LocalNetwork:
         *,
         watching: bool,
     ) -> Found:
-        from lanplay.net.discovery.finder import find_table
+        from lanplay.net.discovery.search import find_table
 
-        return await find_table(wanted, interface=self.interface, wait_s=wait_s, watching=watching)
+        return await find_table(
+            wanted,
+            interface=self.interface,
+            wait_s=wait_s,
+            watching=watching,
+            on_trouble=on_trouble,
+        )
 
     @asynccontextmanager
     async def browse(

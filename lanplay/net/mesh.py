@@ -2,16 +2,21 @@
 
 import asyncio
 import itertools
-import math
+import os
 import time
 from collections.abc import Callable
 
 from lanplay.app.codes import CodeTrouble
 from lanplay.net import limits
-from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role
-from lanplay.net.discovery.beacon import Beacon, Sighting, addresses_of, host_by_host
+from lanplay.net.discovery.announcements import (
+    REVISION_BYTES,
+    ROOM_PREFIX_BYTES,
+    Announcement,
+    Role,
+)
+from lanplay.net.discovery.beacon import Beacon
 from lanplay.net.discovery.probes import call_back
-from lanplay.net.interfaces import Reach
+from lanplay.net.discovery.sightings import Sighting, addresses_of, host_by_host
 from lanplay.net.link import handshake
 from lanplay.net.link.code_throttle import CodeThrottle
 from lanplay.net.link.connection import Connection
@@ -20,19 +25,23 @@ from lanplay.net.link.greetings import Greeting, Hello, Probe, say
 from lanplay.net.link.handshake import Introduction, Side
 from lanplay.net.link.listener import Listener
 from lanplay.net.link.versions import OtherVersion
+from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.node import Node
 from lanplay.node.news import Failed, Notice
 from lanplay.node.outbox import Link, Outbox
 from lanplay.node.rate_limit import RateLimit
 from lanplay.text import Problem
-from lanplay.wire.messages import Stage
+from lanplay.wire.messages import Listing, Stage
 
 _FAREWELL_S = 0.25
 
 
 class Mesh:
-    """`flush` is called after every input to the node, `tell` with what the node cannot know."""
+    """The transport of one node on a real network.
+
+    It calls `flush` after every input to the node, and `tell` with what the node cannot know.
+    """
 
     def __init__(
         self,
@@ -56,14 +65,18 @@ class Mesh:
         self._calls_back = RateLimit(limits.CALLS_BACK_PER_S, limits.CALLS_BACK_PER_S)
         self._dialer = Dialer(self, reach, self._admit, self._note_other_version)
         self._listener: Listener | None = None
-        self._beacon = Beacon(reach, self._note_sighting)
-        self._asked_at_s = -math.inf
+        self._beacon = Beacon(reach, self._note_sighting, lambda each: each.room == self.room)
+        self._announced: Listing | None = None
+        self._revision = ""
+        self._revisions = RateLimit(limits.REVISIONS_PER_MINUTE, limits.REVISIONS_PER_MINUTE / 60)
         self._told_of_version = False
         self._review_due = False
         self._admitted = False
+        self._has_started = False
         self._stopped = False
 
     def open(self, port: int, *, or_any_port: bool) -> None:
+        """Start listening and dialling. Raises `Problem` if the port cannot be had."""
         if not self._node.watching:
             self._listener = Listener(self._receive)
             try:
@@ -78,16 +91,20 @@ class Mesh:
         self.review_soon()
 
     def demands_code(self, key: bytes) -> bool:
-        """A newcomer demands it too: it has only a stranger's word for who the opener is."""
+        """Whether this key must show the code.
+
+        A newcomer demands it too, since it has only a stranger's word for who the opener is.
+        """
         return self.code is not None and not (self._is_admitted() and self._node.knows(key))
 
     def carry(self, box: Outbox) -> None:
+        """Send the node's frames, and then close the links that it has hung up."""
         for link, frames in box.frames.items():
             if link in self._links:
                 self._links[link][0].send(frames)
         for link in box.hangups:
             self._hang_up(link)
-        if box.hangups or (box.news and not self._admitted):
+        if box.hangups or (box.news and not self._has_started):
             self.review_soon()
 
     def review_soon(self) -> None:
@@ -188,8 +205,7 @@ class Mesh:
         self._review_due = False
         if self._stopped:
             return
-        if not self._admitted:
-            self._announce()
+        self._announce()
         wanted = self._node.wanted()
         sightings = [
             each for each in self._beacon.sightings() if each.announcement.room == self.room
@@ -198,16 +214,22 @@ class Mesh:
         for key, known in wanted.items():
             targets[key] = self._target(key, known, sightings)
         self._dialer.aim(targets)
-        if wanted and time.monotonic() >= self._asked_at_s + limits.ASK_S:
-            self._asked_at_s = time.monotonic()
-            self._beacon.ask()
+        self._beacon.browse(limits.ASK_S if wanted else None)
 
     def _announce(self) -> None:
+        """Announce this peer, with a new revision if its listing has changed."""
         listing = self._node.listing()
-        self._admitted = listing is not None
-        role, table = (Role.SEATED, listing.setup.table) if listing else (Role.KNOCKING, "")
-        if self._listener:
-            self._beacon.announce(Announcement(role, self.signer.key, self.port, self.room, table))
+        self._admitted = self._admitted or listing is not None
+        self._has_started = listing is not None and listing.stage >= Stage.PLAYING
+        if self._listener is None:
+            return
+        if listing and listing != self._announced and self._revisions.take(time.monotonic()):
+            self._announced, self._revision = listing, os.urandom(REVISION_BYTES).hex()
+        announced = self._announced
+        role, table = (Role.SEATED, announced.setup.table) if announced else (Role.KNOCKING, "")
+        self._beacon.announce(
+            Announcement(role, self.signer.key, self.port, self.room, table, (), self._revision)
+        )
 
     def _target(self, key: Wanted, known: tuple[str, ...], sightings: list[Sighting]) -> Target:
         heard = addresses_of(
@@ -243,7 +265,8 @@ class Mesh:
             self.review_soon()
         elif self.room[:ROOM_PREFIX_BYTES] in announcement.wants and not self._node.watching:
             listing = self._node.listing()
-            if listing and listing.stage != Stage.OVER and self._calls_back.take(sighting.at_s):
+            is_on = listing and listing.stage != Stage.OVER
+            if listing and is_on and sighting.addresses and self._calls_back.take(sighting.at_s):
                 self._tasks.start(call_back(sighting.addresses[0], listing, self._reach))
 
     async def _follow_interfaces(self) -> None:
@@ -251,7 +274,6 @@ class Mesh:
             await asyncio.sleep(limits.INTERFACE_POLL_S)
             if self._reach.refresh():
                 self._beacon.retune()
-                self._asked_at_s = -math.inf
                 if self._listener:
                     self._publish_addresses()
                 self.review_soon()

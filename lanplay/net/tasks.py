@@ -1,4 +1,4 @@
-"""Tasks that end with their owner."""
+"""Keeps track of background tasks, so that none outlives the object that started it."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -6,6 +6,8 @@ from typing import Any
 
 
 class Tasks:
+    """The running tasks of one owner."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 

@@ -13,6 +13,7 @@ from lanplay.cli.jsonl import orders
 from lanplay.log.playback import Playback
 from lanplay.log.record import read_record, seal
 from lanplay.net.discovery import announcements
+from lanplay.net.discovery.responder import Responder
 from lanplay.net.link.greetings import GREETINGS, Hello, Proof
 from lanplay.node import Node, Profile
 from lanplay.node.commands import Leave, Say
@@ -116,8 +117,11 @@ def discovery(rng):
     packet = announcements.read_packet(spoil_bytes(rng, good))
     if packet is None:
         return REFUSED
-    if announcements.asks_for(ours, packet):
-        announcements.response(ours, ["10.0.0.1"], asked=packet)
+    responder = Responder(rng)
+    responder.publish(announcements.records_of(ours, ["10.0.0.1", "fe80::1"]), 0)
+    responder.hear_query(packet, "asker", 0)
+    responder.hear_one_shot(packet, "asker", 0)
+    announcements.known_instances(packet)
     for heard in announcements.announcements_in(packet):
         assert "\x1b" not in heard.announcement.table and len(heard.announcement.key) == 32
     return TAKEN

@@ -6,6 +6,7 @@ from tests.lan.party import GAMES, eventually, finish
 from tests.support.peers import assert_one_ending, objects
 
 AUTO = ["--auto", "plain"]
+BRIEFLY = ["--wait", 3]
 READY = """print('{"event": "ready"}', flush=True)"""
 
 HOLD_5353 = f"""
@@ -138,7 +139,7 @@ def test_client_isolation_is_named_with_a_hotspot_as_the_way_out(party_of):
     party = party_of(2)
     party.lan.isolate()
     party.host(1, "chouffe")
-    joiner = party.join(2)
+    joiner = party.join(2, *BRIEFLY)
     eventually(lambda: "hotspot" in party.run(2, "list").err, lambda: "a warning from list")
     finding = party.doctor_says(2, "isolates")
     assert finding["status"] == "problem" and "hotspot" in finding["advice"]
@@ -169,7 +170,7 @@ def test_an_opener_that_hears_nothing_at_all_should_let_someone_else_open(party_
     party.lan.firewall(1)
     party.lan.deafen(1, to_answers=True)
     party.host(1, "chouffe")
-    assert "let someone else open the table" in party.join(2).failure()
+    assert "let someone else open the table" in party.join(2, *BRIEFLY).failure()
 
 
 def test_a_firewalled_opener_still_demands_its_code(party_of):
@@ -196,7 +197,7 @@ def test_with_firewalls_on_both_sides_someone_else_should_open_the_table(party_o
     party = party_of(2)
     party.lan.firewall(1, 2)
     party.host(1, "chouffe")
-    message = party.join(2).failure()
+    message = party.join(2, *BRIEFLY).failure()
     assert "let someone else open the table" in message and "hotspot" not in message
 
 
@@ -212,18 +213,48 @@ def test_link_local_addresses_and_no_default_route_are_enough(party_of):
     play_by_mdns(party_of(2, network="169.254.7", prefix_bits=16))
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_ipv6_link_local_addresses_alone_are_enough(party_of, game):
+    finish(party_of(2, no_ipv4=[1, 2]).seat(game, [1, 2]))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_hosts_with_only_ipv4_and_only_ipv6_play_through_one_with_both(party_of, game):
+    finish(party_of(3, ipv6=[1], no_ipv4=[3]).seat(game, [1, 2, 3]))
+
+
+def test_a_typed_link_local_address_needs_no_zone_and_no_multicast(party_of):
+    party = party_of(2, no_ipv4=[1, 2])
+    party.lan.nomcast()
+    party.lan.ip(2, "link add other up type bridge", "address add fe80::99/64 dev other nodad")
+    opener = party.host(1, "chouffe", "--players", 2, "--port", 40000, *AUTO, interface="eth0")
+    assert_one_ending([opener, party.join(2, "[fe80::1]:40000", *AUTO)])
+
+
+def test_two_subnets_without_a_route_are_both_named_and_ipv6_joins_them(party_of):
+    party = party_of(2)
+    party.lan.ip(2, "address flush dev eth0", "address add 169.254.9.2/16 dev eth0")
+    opener = party.host(1, "chouffe", "--players", 2, *AUTO)
+    finding = party.doctor_says(2, "from 10.77.0.0/24, this computer is on 169.254.0.0/16")
+    assert finding["status"] == "problem" and "hotspot" not in finding["advice"]
+    for host in party.lan.hosts:
+        party.lan.ip(host, f"address add fe80::{host}/64 dev eth0 nodad")
+    assert_one_ending([opener, party.join(2, *AUTO)])
+
+
 def test_with_no_network_at_all_peers_on_one_machine_meet_on_loopback(party_of):
     party = party_of(1)
     party.lan.ip(1, "link set eth0 down")
     play_by_mdns(party, 1, 1)
 
 
-@pytest.mark.parametrize("held_on", [1, 2], ids=["opener", "joiner"])
+@pytest.mark.parametrize("held_on", [[1], [2], [1, 2]], ids=["opener", "joiner", "both"])
 def test_port_5353_may_be_held_by_another_program(party_of, held_on):
     party = party_of(2)
-    party.script(held_on, HOLD_5353)
+    for host in held_on:
+        party.script(host, HOLD_5353)
     play_by_mdns(party)
-    assert party.doctor_says(held_on, "holds UDP port 5353")
+    assert party.doctor_says(held_on[0], "holds UDP port 5353")
 
 
 def test_namesakes_on_machines_with_one_host_name_are_both_listed_and_told_apart(party_of):

@@ -15,11 +15,11 @@ from lanplay.local.ports import local_ports
 from lanplay.net.discovery.announcements import Announcement, Role, response
 from lanplay.net.discovery.beacon import Beacon
 from lanplay.net.discovery.finder import Finder
-from lanplay.net.interfaces import Reach
 from lanplay.net.link import handshake
 from lanplay.net.link.connection import dial
 from lanplay.net.link.greetings import Probe, exchange_versions
 from lanplay.net.link.listener import Listener
+from lanplay.net.reach import Reach
 from lanplay.node import make_setup
 from lanplay.node.news import Failed, RoomChanged
 from lanplay.wire.keys import Signer
@@ -157,10 +157,10 @@ class Bench:
         voice.setblocking(False)
         return voice
 
-    async def announce(self, announcements, host=HERE, others=(), **how):
+    async def announce(self, announcements, host=HERE, others=(), write=response):
         voice = self.voice(host)
         for announcement in announcements:
-            voice.sendto(response(announcement, others, **how), self.group)
+            voice.sendto(write(announcement, others), self.group)
             await asyncio.sleep(0.002)  # no faster than they are read
 
     def overhear(self):

@@ -6,7 +6,8 @@ import socket
 
 import pytest
 
-from lanplay.net.discovery import beacon, multicast, probes
+from lanplay.net.discovery import multicast, probes
+from lanplay.net.interfaces import MDNS_GROUPS
 from lanplay.net.link import dialer
 from lanplay.store.home import Home
 from tests.net.bench import HERE, Bench
@@ -17,9 +18,8 @@ from tests.support.peers import TIMEOUT_S
 def bench(monkeypatch):
     with socket.socket(type=socket.SOCK_DGRAM) as unused:
         unused.bind((HERE, 0))
-        group = (multicast.MDNS[0], unused.getsockname()[1])
-    for module in (beacon, multicast):
-        monkeypatch.setattr(module, "MDNS", group)
+        group = (MDNS_GROUPS[4], unused.getsockname()[1])
+    monkeypatch.setattr(multicast, "PORT", group[1])
     made = Bench(Home.find(), group)
     with made.sockets:
         yield made

@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import math
 import random
+import socket
 import struct
-from dataclasses import replace
+import sys
 from ipaddress import IPv4Address
 
 import pytest
@@ -15,6 +17,7 @@ from lanplay.net.discovery.announcements import (
     Announcement,
     Role,
     announcements_in,
+    goodbye,
     question,
     read_packet,
     response,
@@ -153,20 +156,41 @@ async def test_a_flood_of_questions_gets_few_answers(bench, monkeypatch):
     assert datagrams.count(response(seated(), [HERE])) <= 1 + (now() - start_s) / limits.ANNOUNCE_S
 
 
-async def test_a_seated_peer_falls_silent_and_a_knocker_does_not(bench, monkeypatch):
-    monkeypatch.setattr(limits, "ANNOUNCE_S", 0.01)
-    datagrams, knock = bench.overhear(), replace(seated(1), role=Role.KNOCKING)
-    bench.beacon().announce(seated())
-    bench.beacon().announce(knock)
-    await until(lambda: datagrams.count(response(knock, [HERE])) > 10)
-    assert datagrams.count(response(seated(), [HERE])) == 3
+async def test_a_peer_that_can_hear_falls_silent(bench, monkeypatch):
+    monkeypatch.setattr(limits, "ANNOUNCE_S", 0.001)
+    datagrams, beacon = bench.overhear(), bench.beacon()
+    beacon.announce(seated())
+    await until(lambda: datagrams.count(response(seated(), [HERE])) == limits.ANNOUNCEMENTS)
+    assert [duties.responder.due_s for duties in beacon._duties.values()] == [math.inf]
+
+
+async def test_one_shot_questions_are_rationed(bench):
+    start_s, datagrams, beacon = now(), bench.overhear(), bench.beacon()
+    for _ in range(100):
+        beacon.ask_again()
+    beacon.announce(seated())
+    await until(lambda: response(seated(), [HERE]) in datagrams)
+    assert 1 <= datagrams.count(question()) <= 1 + (now() - start_s) * limits.ONE_SHOTS_PER_S
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems share a port in other ways")
+async def test_neither_a_lobby_nor_a_table_takes_unicast_from_the_system_s_responder(bench):
+    avahi = bench.sockets.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+    avahi.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    avahi.bind(("", bench.group[1]))
+    avahi.setblocking(False)
+    await bench.host()
+    finder = await bench.finder()
+    await until(lambda: finder.tables)
+    bench.voice().sendto(b"for avahi", (HERE, bench.group[1]))
+    await until(lambda: b"for avahi" in replies(avahi))
 
 
 async def test_only_the_host_that_announced_something_can_withdraw_it(bench):
     beacon = bench.beacon()
     await bench.announce([seated(1), seated(2)])
-    await bench.announce([seated(1)], "127.0.0.2", ttl_s=0)
-    await bench.announce([seated(2)], ttl_s=0)
+    await bench.announce([seated(1)], "127.0.0.2", write=goodbye)
+    await bench.announce([seated(2)], write=goodbye)
     await bench.announce([seated(3)])
     await until(
         lambda: [each.announcement for each in beacon.sightings()] == [seated(1), seated(3)]

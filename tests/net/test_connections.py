@@ -10,8 +10,9 @@ import pytest
 
 from lanplay.net import limits
 from lanplay.net.discovery.probes import probe
-from lanplay.net.link.greetings import exchange_versions, version_frame
+from lanplay.net.link.greetings import exchange_versions
 from lanplay.net.link.listener import Listener
+from lanplay.net.link.versions import version_frame
 from lanplay.text import Problem
 from lanplay.wire import Malformed
 from lanplay.wire.limits import FRAME_BYTES
@@ -241,9 +242,9 @@ async def test_only_so_many_links_linger(bench, monkeypatch):
     for _ in range(5):
         stranger = await bench.link(table)
         stranger._transport.pause_reading()
-        [(end, _key)] = await until(table._mesh._links.values)
+        [(end, _key)] = await until(table._transport._links.values)
         ends.append(end)
         stranger.send([b"garbage"])
-        await until(lambda: not table._mesh._links)
+        await until(lambda: not table._transport._links)
     await until(ends[2].closed.done)
     assert [end.closed.done() for end in ends] == [True, True, True, False, False]

@@ -10,10 +10,12 @@ import pytest
 from lanplay.net import interfaces, limits
 from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role, question
 from lanplay.net.discovery.probes import probe
-from lanplay.net.interfaces import LOOPBACK, Interface, Reach, split_address
+from lanplay.net.interfaces import LOOPBACK, Interface
 from lanplay.net.link.connection import dial
 from lanplay.net.link.dialer import Dialer, Target
+from lanplay.net.reach import Reach
 from lanplay.text import Problem
+from lanplay.wire.addresses import split_address
 from tests.net.bench import HERE, REACH, Someone, now, outcome, seated, until
 
 WIFI = Interface("Wi-Fi", IPv4Interface("192.168.1.5/24"))
@@ -33,7 +35,22 @@ def laptop(monkeypatch):
     "address",
     [
         *("10.0.0.1", "10.0.0.1:", "10.0.0.1:0", "10.0.0.1:65536", "10.0.0.1:-1", "10.0.0.1:٨٠"),
-        *("example.org:80", "[::1]:80", "0.0.0.0:80", "224.0.0.251:80", "255.255.255.255:80"),
+        *(
+            "example.org:80",
+            "[::]:80",
+            "[ff02::fb]:80",
+            "::ffff:169.254.169.254:80",
+            "fe80::1%2:80",
+        ),
+        *(
+            "[fe80::1%]:80",
+            "[fe80::1%eth0]:80",
+            "[fd00:ec2::254]:80",
+            "[10.0.0.1:80",
+            "0.0.0.0:80",
+            "224.0.0.251:80",
+            "255.255.255.255:80",
+        ),
         "169.254.169.254:80",
     ],
 )
@@ -79,8 +96,22 @@ async def test_a_table_follows_its_machine_to_a_new_address(bench, monkeypatch):
 async def test_a_connection_that_never_comes_up_is_given_up(monkeypatch):
     monkeypatch.setattr(limits, "CONNECT_S", 0.01)
     loop = asyncio.get_running_loop()
-    monkeypatch.setattr(loop, "create_connection", lambda *_, **__: loop.create_future())
+    monkeypatch.setattr(loop, "sock_connect", lambda *_: loop.create_future())
     with pytest.raises(TimeoutError):
+        await dial(f"{HERE}:9", REACH)
+
+
+async def test_a_refusal_that_takes_two_seconds_as_on_windows_is_no_timeout(monkeypatch):
+    loop, start_s = asyncio.get_running_loop(), now()
+
+    async def refuse_late(*_):
+        patch.setattr(loop, "time", lambda: start_s + 2.1)
+        for _turn in range(3):  # enough for a timeout that is due to strike
+            await asyncio.sleep(0)
+        raise ConnectionRefusedError
+
+    with monkeypatch.context() as patch, pytest.raises(ConnectionRefusedError):
+        patch.setattr(loop, "sock_connect", refuse_late)
         await dial(f"{HERE}:9", REACH)
 
 
@@ -138,7 +169,7 @@ async def test_an_opener_dials_a_few_knockers_and_no_host_takes_all_the_turns(be
     await bench.announce(knocks[:-1], "127.0.0.2")
     await bench.announce(knocks[-1:], "127.0.0.3")
     await until(lambda: "127.0.0.3:20" in dict(dials))
-    assert len(table._mesh._dialer._lines) == limits.KNOCKERS
+    assert len(table._transport._dialer._lines) == limits.KNOCKERS
 
 
 async def test_lookers_are_called_back_at_a_limited_rate_and_only_for_this_room(bench, dials):

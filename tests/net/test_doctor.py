@@ -11,11 +11,11 @@ import pytest
 
 from lanplay import system
 from lanplay.cli.commands import doctor
-from lanplay.net import limits
+from lanplay.net import interfaces, limits
 from lanplay.net.discovery import trouble
-from lanplay.net.discovery.beacon import Sighting
-from lanplay.net.discovery.finder import find_table
 from lanplay.net.discovery.leads import Lead
+from lanplay.net.discovery.search import find_table
+from lanplay.net.discovery.sightings import Sighting
 from lanplay.net.doctor import diagnosis, remedies
 from lanplay.net.doctor.diagnosis import Health, examine, multicast_findings, table_findings
 from lanplay.net.interfaces import LOOPBACK, Interface
@@ -42,7 +42,7 @@ def mute(monkeypatch):
 
 @pytest.fixture
 def macos(monkeypatch):
-    monkeypatch.setattr(system, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(system.network, "sys", SimpleNamespace(platform="darwin"))
 
 
 @pytest.fixture
@@ -63,9 +63,10 @@ def verdicts(findings):
 
 def beacon_with(errors, neighbours=()):
     channels = {
-        each: SimpleNamespace(interface=each, send_error=error) for each, error in errors.items()
+        each: SimpleNamespace(interface=each, send_error=error, port_held=False)
+        for each, error in errors.items()
     }
-    return SimpleNamespace(channels=channels, neighbours=set(neighbours), port_held=False)
+    return SimpleNamespace(channels=channels, neighbours=set(neighbours))
 
 
 def lead(direct=False, since_s=0, **fields):
@@ -86,12 +87,12 @@ async def test_on_macos_a_joiner_is_told_of_that_setting_too(mute, macos, dials,
 
 def test_on_macos_a_vpn_that_works_does_not_hide_the_denial_and_one_that_fails_is_none(macos):
     denied, allowed = {WIFI: NO_ROUTE, VPN: None}, {WIFI: None, VPN: NO_ROUTE}
-    assert trouble.multicast_trouble(beacon_with(denied)) is trouble.LOCAL_NETWORK
-    assert trouble.multicast_trouble(beacon_with(allowed)) is None
+    assert trouble.multicast_trouble(beacon_with(denied).channels.values()) is trouble.LOCAL_NETWORK
+    assert trouble.multicast_trouble(beacon_with(allowed).channels.values()) is None
 
 
 def test_a_problem_comes_with_advice_for_all_three_systems(mute, run_doctor, monkeypatch):
-    monkeypatch.setattr(system, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr(system.network, "sys", SimpleNamespace(platform="linux"))
     printed = run_doctor()
     assert "Multicast cannot be sent" in printed
     assert all(f"  {system} " in printed for system in ("Linux", "macOS", "Windows"))
@@ -125,8 +126,8 @@ async def test_an_address_where_nothing_answers_is_a_problem_and_a_mistyped_one_
 
 
 def test_having_no_network_is_said_and_so_is_an_interface_that_is_down(monkeypatch):
-    monkeypatch.setattr(diagnosis, "all_interfaces", lambda: [LOOPBACK, WIFI])
-    monkeypatch.setattr(diagnosis, "is_up", lambda _interface: False)
+    monkeypatch.setattr(interfaces, "all_interfaces", lambda: [LOOPBACK, WIFI])
+    monkeypatch.setattr(interfaces, "is_up", lambda _interface: False)
     offline = SimpleNamespace(interfaces=[LOOPBACK], chosen=None)
     none, down = diagnosis.interface_findings(offline)
     assert (none.health, none.remedy) == (Health.WARNING, remedies.CONNECT)

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from lanplay.net import limits
-from lanplay.net.discovery.beacon import Sighting
-from lanplay.net.discovery.finder import find_table
 from lanplay.net.discovery.found import choose, told_apart
 from lanplay.net.discovery.leads import Lead
-from lanplay.net.discovery.probes import found_at, probe
+from lanplay.net.discovery.probes import Unanswered, found_at, probe
+from lanplay.net.discovery.search import find_table
+from lanplay.net.discovery.sightings import Sighting
 from lanplay.net.link.greetings import say
 from lanplay.text import Problem
 from lanplay.wire.messages import Stage
@@ -107,16 +107,116 @@ async def test_a_table_that_cannot_be_probed_calls_and_is_listed(bench, monkeypa
     assert (await until(lambda: finder.tables))[0].address == table.addresses[0]
 
 
-async def test_a_joiner_is_told_of_a_hopeless_table_before_its_wait_is_over(
-    bench, dials, monkeypatch
-):
+async def test_a_joiner_is_told_of_trouble_once_and_goes_on_trying(bench, monkeypatch):
     monkeypatch.setattr(limits, "UNREACHABLE_S", 0.1)
-    monkeypatch.setattr(limits, "HOPELESS_S", 0.6)
-    announcing, start_s = asyncio.create_task(keep_announcing(bench, seated())), now()
-    bench.closing.callback(announcing.cancel)
-    with pytest.raises(Problem, match="Lunch is announced"):
-        await find_table(None, interface=HERE, wait_s=3600)
-    assert now() - start_s > limits.HOPELESS_S
+    monkeypatch.setattr(limits, "PROBE_S", 0.05)
+    told = []
+
+    async def receive(connection, _probe):
+        if told:
+            say(connection, listing())
+        return False
+
+    announcement = seated(room=ROOM, port=bench.door(receive).port)
+    bench.closing.callback(asyncio.create_task(keep_announcing(bench, announcement)).cancel)
+    found = await find_table(None, interface=HERE, wait_s=3600, on_trouble=told.append)
+    [reason] = told
+    assert found.listing == listing() and "Lunch is announced" in reason.english
+
+
+@pytest.mark.parametrize("by_address", [False, True])
+async def test_a_busy_table_is_given_longer_to_answer(bench, monkeypatch, by_address):
+    monkeypatch.setattr(limits, "ANSWER_S", 0.05)
+    monkeypatch.setattr(limits, "PROBE_S", 0.05)
+
+    async def receive(connection, _probe):
+        await asyncio.sleep(2 * limits.ANSWER_S)
+        say(connection, listing())
+        return False
+
+    door = bench.door(receive)
+    if not by_address:
+        announcement = seated(room=ROOM, port=door.port)
+        bench.closing.callback(asyncio.create_task(keep_announcing(bench, announcement)).cancel)
+    found = await find_table(door.address if by_address else None, interface=HERE, wait_s=3600)
+    assert found.listing == listing()
+
+
+@pytest.mark.parametrize(
+    ("failures", "sighting", "said", "unsaid"),
+    [
+        ([Unanswered(), TimeoutError()], {"direct": True}, "may be busy", "firewall"),
+        ([ConnectionResetError()], {}, "takes connections", "firewall"),
+        ([ConnectionRefusedError()], {}, "no connection has got through", "isolates"),
+        ([TimeoutError()], {"direct": True}, "no connection has got through", "isolates"),
+        ([OSError()], {"subnets": ("A/24", "B/24")}, "from A/24, this computer is on B/24", "isol"),
+        ([TimeoutError()], {}, "nothing else from it gets here", "busy"),
+    ],
+)
+def test_a_diagnosis_says_what_was_seen(failures, sighting, said, unsaid):
+    lead = lead_heard_at(10)
+    lead.hear([replace(lead.sightings[0], **sighting)])
+    for failure in failures:
+        lead.note_failure(failure)
+    assert said in lead.trouble(10).english and unsaid not in lead.trouble(10).english
+
+
+def heard_with(revision, at_s):
+    return [Sighting(replace(seated(), revision=revision), HERE, (f"{HERE}:9",), at_s, False)]
+
+
+def fetched(revision):
+    lead = Lead(ROOM, 0, heard_with(revision, 0))
+    lead.note_try(0)
+    lead.note_answer(f"{HERE}:9", listing(), lead.revisions().get(f"{HERE}:9"), 0)
+    return lead
+
+
+def test_a_listing_is_fetched_again_only_when_its_revision_changes():
+    lead = fetched("a")
+    for at_s in range(3, 300, 3):
+        assert lead.is_listed(at_s) and not lead.should_probe(at_s, 1)
+        assert not lead.should_call(at_s)
+        lead.hear(heard_with("a", at_s))
+    lead.hear(heard_with("b", 300))
+    assert lead.is_listed(300) and lead.should_probe(300, 1)
+
+
+def test_a_table_whose_multicast_is_lost_is_probed_before_it_would_be_dropped():
+    assert fetched("a").should_probe(limits.RECHECK_S, 1)
+    assert limits.RECHECK_S + limits.PROBE_S < limits.LISTED_S
+
+
+def test_a_table_of_version_1_is_probed_every_second():
+    assert not fetched("").should_probe(0.99, 16) and fetched("").should_probe(1, 16)
+
+
+def test_a_table_that_is_out_of_reach_is_probed_ever_more_seldom():
+    lead, times = lead_heard_at(0), []
+    for at_s in range(70):
+        if lead.should_probe(at_s, limits.LONGEST_RETRY_S):
+            times.append(at_s)
+            lead.note_try(at_s)
+            lead.note_failure(TimeoutError())
+    assert times == [0, 1, 3, 7, 15, 31, 47, 63]
+
+
+async def test_a_lobby_sees_a_guest_sit_down_without_polling(bench, monkeypatch):
+    monkeypatch.setattr(limits, "RECHECK_S", 3600)
+    monkeypatch.setattr(limits, "ANNOUNCE_S", 0.01)
+    table, finder = await bench.host(), await bench.finder()
+    await until(lambda: finder.tables)
+    await bench.enter("join", table)
+    await until(lambda: [each.listing.players for each in finder.tables] == [("kiwi", "gnome")])
+
+
+async def test_a_listing_that_keeps_changing_is_announced_only_so_often(bench, monkeypatch):
+    mesh, revisions, start_s = (await bench.host())._transport, set(), now()
+    for number in range(100):
+        monkeypatch.setattr(mesh._node, "listing", lambda number=number: listing(str(number)))
+        mesh._announce()
+        revisions.add(mesh._revision)
+    assert 1 < len(revisions) <= 1 + limits.REVISIONS_PER_MINUTE * (1 + (now() - start_s) / 60)
 
 
 @pytest.mark.parametrize(
@@ -156,6 +256,12 @@ def test_namesakes_are_told_apart_by_player_and_then_by_address():
     assert [choose(found, label.upper(), watching=False) for label in labels] == found
     with pytest.raises(Problem, match=r"several tables.*Lunch \(gnome\) \[10\.0\.0\.3:9\]\.$"):
         choose(found, "lunch", watching=False)
+
+
+def test_a_table_is_found_without_its_accents_unless_another_is_spelt_so():
+    accented, plain = tables(listing("Soirée")), tables(listing("Soirée"), listing("Soiree"))
+    assert choose(accented, "soiree", watching=False) == accented[0]
+    assert choose(plain, "soiree", watching=False).label == "Soiree"
 
 
 def test_a_game_under_way_is_joined_only_by_name_and_watched_without():

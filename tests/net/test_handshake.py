@@ -8,8 +8,8 @@ import ssl
 
 import pytest
 
-from lanplay.net.discovery.finder import find_table
 from lanplay.net.discovery.probes import probe
+from lanplay.net.discovery.search import find_table
 from lanplay.net.link import handshake
 from lanplay.net.link.greetings import (
     FAILURES,

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def times(scalar, point=None):
 
 
 def test_the_pages_give_every_limit_once_with_its_value_and_a_reason():
-    rows = re.findall(r"(?m)^\| `([A-Z_]+)` \| ([\d,.]+) \| \S", "\n".join(PAGES.values()))
+    rows = re.findall(r"(?m)^\| `([A-Z0-9_]+)` \| ([\d,.]+) \| \S", "\n".join(PAGES.values()))
     stated = [(name, float(value.replace(",", ""))) for name, value in rows]
     assert sorted(stated) == sorted(LIMITS.items())
 
@@ -138,6 +139,13 @@ def test_each_datagram_reads_as_its_fields(vector):
         "room": said.room.hex(),
         "table": said.table,
         "wants": [prefix.hex() for prefix in said.wants],
+        "revision": said.revision,
         "hosts": list(map(str, heard.hosts)),
+        "subnet": heard.subnet,
         "datagram": vector["datagram"],
     }
+
+
+def test_an_announcement_of_version_1_is_read_and_has_no_revision():
+    [heard] = announcements_in(read_packet(hex_at("announcement of version 1")))
+    assert heard.announcement == replace(vectors.SEATED, revision="")

@@ -9,8 +9,8 @@ import ssl
 import pytest
 
 from lanplay.net import limits
-from lanplay.net.link.greetings import version_frame
 from lanplay.net.link.tls import dialling_context
+from lanplay.net.link.versions import version_frame
 from lanplay.wire.frames import framed
 from tests.support.peers import LOOPBACK, TIMEOUT_S, Peers, assert_one_ending
 

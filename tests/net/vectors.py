@@ -9,7 +9,7 @@ from pathlib import Path
 from spake2.parameters.ed25519 import ParamsEd25519
 
 from lanplay.app.codes import WORDS
-from lanplay.net.discovery.announcements import Announcement, Role, question, response
+from lanplay.net.discovery.announcements import Announcement, Role, goodbye, question, response
 from lanplay.net.link.greetings import GREETINGS, Decline, Hello, Probe, Why
 from lanplay.net.link.handshake import CodeExchange, Meeting, Side
 from lanplay.net.link.versions import Versions, version_frame
@@ -21,9 +21,21 @@ from lanplay.wire.packing import pack
 FILE = Path(__file__).parents[2] / "protocol" / "vectors" / "link.json"
 CODE = "taxi-panda-radio"
 SIGNERS = {Side.DIALER: Signer(b"\1" * 32), Side.LISTENER: Signer(b"\2" * 32)}
+HOSTS = ["192.168.1.20", "fe80::20"]
 SCALARS = {Side.DIALER: 123456789, Side.LISTENER: 987654321}
 OFFERS = [b"lanplay\0\1" + more for more in (b"", b"\2", b"\0\0", b"\0\2", b"\0\3 and more")]
 ROOM = SIGNERS[Side.LISTENER].key
+SEATED = Announcement(Role.SEATED, ROOM, 40000, ROOM, "Friday 2.0 🎲", revision="0a0b0c0d")
+VERSION_1_ANNOUNCEMENT = (
+    "000084000000000400000000085f6c616e706c6179045f746370056c6f63616c00000c00010000000a0023206c61"
+    "6e706c61792d383133393737306561383764313735663536613335343636c00cc02b002180010000000a00290000"
+    "00009c40206c616e706c61792d383133393737306561383764313735663536613335343636c01ac02b0010800100"
+    "00000a00b103763d310b726f6c653d736561746564446b65793d3831333937373065613837643137356635366133"
+    "35343636633334633765636363623864386139316234656533376132356466363066356238666339623339344572"
+    "6f6f6d3d383133393737306561383764313735663536613335343636633334633765636363623864386139316234"
+    "65653337613235646636306635623866633962333934157461626c653d46726964617920322e3020f09f8eb2c060"
+    "000180010000000a0004c0a80114"
+)
 
 
 def handshake_vectors(frame):
@@ -70,11 +82,13 @@ def announcement_vectors():
             "room": each.room,
             "table": each.table,
             "wants": each.wants,
-            "hosts": ["192.168.1.20"],
-            "datagram": response(each, ["192.168.1.20"]),
+            "revision": each.revision,
+            "hosts": HOSTS,
+            "subnet": "192.168.1.0/24",
+            "datagram": response(each, HOSTS, "192.168.1.0/24"),
         }
         for each in (
-            Announcement(Role.SEATED, ROOM, 40000, ROOM, "Friday 2.0 🎲"),
+            SEATED,
             Announcement(Role.KNOCKING, guest, 40001, ROOM),
             Announcement(Role.LOOKING, b"\4" * 32, 40002, wants=(ROOM[:4], b"\5" * 4)),
         )
@@ -108,7 +122,10 @@ def text():
         },
         "words": " ".join(WORDS),
         "question": question(),
+        "question with a known answer": question(known={SEATED.instance: 3}),
         "announcements": announcement_vectors(),
+        "goodbye": goodbye(SEATED, HOSTS),
+        "announcement of version 1": VERSION_1_ANNOUNCEMENT,
     }
     return json.dumps(vectors, indent=1, default=bytes.hex) + "\n"
 

@@ -60,9 +60,13 @@ def require_lan():
 
 
 class Lan:
-    """Hosts are numbered from 1. Each has `eth0` on one switch, and no default route."""
+    """Hosts are numbered from 1. Each has `eth0` on one switch, and no default route.
 
-    def __init__(self, hosts, network="10.77.0", prefix_bits=24):
+    Those in `ipv6` also have the link-local address fe80::N, and those in `no_ipv4` only that.
+    """
+
+    def __init__(self, hosts, network="10.77.0", prefix_bits=24, ipv6=(), no_ipv4=()):
+        self._ipv6, self._no_ipv4 = {*ipv6, *no_ipv4}, no_ipv4
         self.hosts = range(1, hosts + 1)
         self._network, self._prefix_bits = network, prefix_bits
         self._addresses = {host: f"{network}.{host}" for host in self.hosts}
@@ -87,7 +91,13 @@ class Lan:
                     f"link add port{host} type veth peer name eth0 netns {self._space(host)}",
                     f"link set port{host} master switch up",
                 )
-                self.ip(host, self._address_line("add", host), "link set eth0 up", "link set lo up")
+                self.ip(
+                    host, "link set eth0 addrgenmode none", "link set eth0 up", "link set lo up"
+                )
+                if host not in self._no_ipv4:
+                    self.ip(host, self._address_line("add", host))
+                if host in self._ipv6:
+                    self.ip(host, f"address add fe80::{host}/64 dev eth0 nodad")
             self.heal()
         except BaseException:
             self.down()
@@ -124,7 +134,7 @@ class Lan:
         self._drop("ether daddr & 01:00:00:00:00:00 == 00:00:00:00:00:00")
 
     def nomcast(self):
-        self._drop("ip daddr 224.0.0.0/4")
+        self._drop("ip daddr 224.0.0.0/4", "ip6 daddr ff02::fb")
 
     def firewall(self, *hosts):
         """These hosts take no incoming TCP connection."""
@@ -132,19 +142,18 @@ class Lan:
 
     def deafen(self, host, *, to_answers=False):
         """No multicast gets in to this host, or no UDP at all."""
-        kind = "ip protocol udp" if to_answers else "ip daddr 224.0.0.0/4"
-        self._drop(f"oifname port{host} {kind}")
+        kinds = (
+            ["meta l4proto udp"] if to_answers else ["ip daddr 224.0.0.0/4", "ip6 daddr ff02::fb"]
+        )
+        self._drop(*(f"oifname port{host} {kind}" for kind in kinds))
 
     def tap(self, host):
         """Count the IPv4 and ARP packets that a host sends from now on; call the result to read."""
-        self._nft(
-            f"add counter bridge faults sent{host}",
-            "add chain bridge faults tap { type filter hook prerouting priority 0; }",
-            f"add rule bridge faults tap iifname port{host} ether type {{ ip, arp }}"
-            f" counter name sent{host}",
-        )
-        words = [*self.on("switch"), "nft", "list", "counter", "bridge", "faults", f"sent{host}"]
-        return lambda: int(re.search(r"packets (\d+)", _run(*words))[1])
+        return self._count(f"sent{host}", f"iifname port{host} ether type {{ ip, arp }}")
+
+    def count_frames(self):
+        """Likewise every frame of any kind, from all hosts."""
+        return self._count("frames", "")
 
     def heal(self):
         self._nft(
@@ -162,6 +171,15 @@ class Lan:
 
     def _address_line(self, verb, host):
         return f"address {verb} {self.address(host)}/{self._prefix_bits} dev eth0"
+
+    def _count(self, name, match):
+        self._nft(
+            f"add counter bridge faults {name}",
+            "add chain bridge faults tap { type filter hook prerouting priority 0; }",
+            f"add rule bridge faults tap {match} counter name {name}",
+        )
+        words = [*self.on("switch"), "nft", "list", "counter", "bridge", "faults", name]
+        return lambda: int(re.search(r"packets (\d+)", _run(*words))[1])
 
     def _drop(self, *matches):
         self._nft(*(f"add rule bridge faults forward {match} drop" for match in matches))

@@ -1,43 +1,45 @@
-"""What a peer says of itself by mDNS, as a DNS-SD service. All of it is only a hint."""
+"""What a peer says of itself by mDNS, as the records of a DNS-SD service. All of it is a hint.
 
-from collections.abc import Iterator, Sequence
+To announce a new kind of thing, add a `Role`, and any fields that it needs with their TXT entries.
+Peers ignore a role or an entry that they do not know.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from ipaddress import IPv4Address
-
-from zeroconf import (  # type: ignore[attr-defined]  # exported, but missing from its __all__
-    DNSAddress,
-    DNSIncoming,
-    DNSOutgoing,
-    DNSQuestion,
-    DNSService,
-    DNSText,
-    ServiceInfo,
-)
+from ipaddress import ip_address, ip_network
 
 from lanplay.net import limits
+from lanplay.net.discovery import dns
+from lanplay.net.discovery.dns import DNSIncoming, DNSRecord
 from lanplay.text.names import TABLE_CHARS, harmless
-from lanplay.wire.limits import ADDRESSES, OLDEST_PROTOCOL
+from lanplay.wire.addresses import IP
+from lanplay.wire.limits import ADDRESSES, PROTOCOL
 
 SERVICE = "_lanplay._tcp.local."
 EVERY_SERVICE = "_services._dns-sd._udp.local."
-TTL_S = 10
 ROOM_PREFIX_BYTES = 4
-
-_QUERY, _RESPONSE = 0, 0x8400
-_PTR, _INTERNET = 12, 1
+REVISION_BYTES = 4
 
 
 class Role(Enum):
+    """What the announced port is for."""
+
     SEATED = "seated"
+    """It is at a table, and gives the table's listing."""
     KNOCKING = "knocking"
     """It wants a seat: an opener that cannot be dialled should dial."""
     LOOKING = "looking"
     """It wants listings: tables that cannot be probed should call."""
 
 
+_ROLES_IN_A_ROOM = (Role.SEATED, Role.KNOCKING)
+
+
 @dataclass(frozen=True)
 class Announcement:
+    """What one peer says of itself, the same on every interface."""
+
     role: Role
     key: bytes
     port: int
@@ -45,110 +47,187 @@ class Announcement:
     table: str = ""
     wants: tuple[bytes, ...] = ()
     """A looker's rooms, by their first bytes."""
+    revision: str = ""
+    """Changes whenever a seated peer's listing does. A peer of version 1 gives none."""
 
     @property
-    def label(self) -> str:
+    def instance(self) -> str:
+        return f"{self._label}.{SERVICE}"
+
+    @property
+    def host_name(self) -> str:
+        return f"{self._label}.local."
+
+    @property
+    def _label(self) -> str:
         return f"lanplay-{self.key.hex()[:24]}"
 
 
 @dataclass(frozen=True)
 class Heard:
+    """An announcement as one packet gave it."""
+
     announcement: Announcement
-    hosts: tuple[IPv4Address, ...]
-    goodbye: bool
+    hosts: tuple[IP, ...]
+    ttl_s: int
+    """0 for a goodbye."""
+    subnet: str = ""
+    """The sender's IPv4 subnet on this link, if it says."""
 
 
-def question(service: str = SERVICE) -> bytes:
-    packet = DNSOutgoing(_QUERY)
-    packet.add_question(DNSQuestion(service, _PTR, _INTERNET))
-    return packet.packets()[0]
+@dataclass(frozen=True)
+class Records:
+    """An announcement as the DNS records of one interface."""
+
+    service: tuple[DNSRecord, ...]
+    """PTR, SRV, TXT and the addresses. They always travel together, in one packet."""
+    denials: tuple[DNSRecord, ...]
+    """An NSEC for each of our two names, which says that it has no other types of record."""
+    service_type: DNSRecord
+    """The answer to "which kinds of service are there?" (RFC 6763, 9)."""
+
+    def answers_to(self, asked: dns.DNSQuestion) -> list[DNSRecord]:
+        named = [each for each in (*self.service, self.service_type) if each.key == asked.key]
+        matching = [each for each in named if asked.type in (each.type, dns.ANY)]
+        return matching or [each for each in self.denials if each.key == asked.key]
+
+    def beside(self, answers: Sequence[DNSRecord]) -> list[DNSRecord]:
+        """What goes in a response's additional section (RFC 6763, 12)."""
+        if list(answers) == [self.service_type]:
+            return []
+        return [each for each in (*self.service, *self.denials) if each not in answers]
+
+    def announcement(self) -> bytes:
+        return dns.write_response([*self.service, self.service_type], self.denials)
 
 
-def response(
-    announcement: Announcement,
-    hosts: Sequence[str],
-    *,
-    ttl_s: int = TTL_S,
-    asked: DNSIncoming | None = None,
-) -> bytes:
-    """All the records in one packet. With `asked`, in the form for an answer by unicast."""
-    text = {
-        "v": str(OLDEST_PROTOCOL),
+def records_of(
+    announcement: Announcement, hosts: Sequence[str], subnet: str = "", ttl_s: int = limits.TTL_S
+) -> Records:
+    instance, host_name = announcement.instance, announcement.host_name
+    addresses = [
+        dns.DNSAddress(
+            host_name, dns.A if ip.version == 4 else dns.AAAA, dns.UNIQUE, ttl_s, ip.packed
+        )
+        for ip in map(ip_address, hosts)
+    ]
+    types = {instance: {dns.TXT, dns.SRV}, host_name: {each.type for each in addresses}}
+    return Records(
+        service=(
+            pointer_to(instance, ttl_s),
+            dns.DNSService(
+                instance, dns.SRV, dns.UNIQUE, ttl_s, 0, 0, announcement.port, host_name
+            ),
+            dns.DNSText(instance, dns.TXT, dns.UNIQUE, ttl_s, _write_text(announcement, subnet)),
+            *addresses,
+        ),
+        denials=tuple(
+            dns.DNSNsec(name, dns.NSEC, dns.UNIQUE, ttl_s, name, sorted(present))
+            for name, present in types.items()
+            if present
+        ),
+        service_type=dns.DNSPointer(
+            EVERY_SERVICE, dns.PTR, dns.SHARED, limits.SERVICE_TYPE_TTL_S, SERVICE
+        ),
+    )
+
+
+def pointer_to(instance: str, ttl_s: int) -> DNSRecord:
+    return dns.DNSPointer(SERVICE, dns.PTR, dns.SHARED, ttl_s, instance)
+
+
+def response(announcement: Announcement, hosts: Sequence[str], subnet: str = "") -> bytes:
+    """The packet that announces this, unasked."""
+    return records_of(announcement, hosts, subnet).announcement()
+
+
+def goodbye(announcement: Announcement, hosts: Sequence[str], subnet: str = "") -> bytes:
+    """The packet that withdraws it. The service's type stays, since other peers share it."""
+    return dns.write_response(records_of(announcement, hosts, subnet, ttl_s=0).service)
+
+
+def question(service: str = SERVICE, known: Mapping[str, int] | None = None) -> bytes:
+    """`known` gives the instances that need not answer, with the seconds that each has left."""
+    return dns.write_query(service, [pointer_to(*each) for each in (known or {}).items()])
+
+
+def read_packet(datagram: bytes) -> DNSIncoming | None:
+    """None for the printers and televisions that make most of a network's mDNS, and for garbage."""
+    lowered = datagram.lower()
+    return dns.read(datagram) if b"lanplay" in lowered or b"_dns-sd" in lowered else None
+
+
+def known_instances(packet: DNSIncoming) -> set[str] | None:
+    """If the packet is the question that we would ask too: the instances that it leaves out."""
+    is_ours = any(
+        (asked.key, asked.type, asked.unicast) == (SERVICE, dns.PTR, False)
+        for asked in packet.questions
+    )
+    if not (is_ours and packet.is_query()) or packet.truncated:
+        return None
+    pointers = (each for each in packet.answers() if isinstance(each, dns.DNSPointer))
+    return {each.alias_key for each in pointers if each.key == SERVICE}
+
+
+def announcements_in(packet: DNSIncoming) -> Iterator[Heard]:
+    records = packet.answers() if packet.is_response() else []
+    texts = {record.key: record.text for record in records if isinstance(record, dns.DNSText)}
+    services = [
+        each
+        for each in records
+        if isinstance(each, dns.DNSService) and each.key.endswith(SERVICE) and each.key in texts
+    ]
+    for service in services[: limits.ANNOUNCEMENTS_IN_PACKET]:
+        hosts = [
+            ip_address(record.address)
+            for record in records
+            if isinstance(record, dns.DNSAddress)
+            and record.key == service.server_key
+            and len(record.address) in (4, 16)
+        ]
+        entries = dns.read_text(texts[service.key])
+        try:
+            announcement = _read_entries(entries, service.port)
+        except ValueError:
+            continue
+        yield Heard(announcement, tuple(hosts[:ADDRESSES]), int(service.ttl), _subnet_in(entries))
+
+
+def _write_text(announcement: Announcement, subnet: str) -> bytes:
+    entries = {
+        "v": str(PROTOCOL),
         "role": announcement.role.value,
         "key": announcement.key.hex(),
         "room": announcement.room.hex(),
         "table": announcement.table,
         "wants": ",".join(prefix.hex() for prefix in announcement.wants),
+        "rev": announcement.revision,
+        "net": subnet,
     }
-    service = ServiceInfo(
-        SERVICE,
-        f"{announcement.label}.{SERVICE}",
-        port=announcement.port,
-        properties={name: value for name, value in text.items() if value},
-        server=f"{announcement.label}.local.",
-        parsed_addresses=list(hosts),
-    )
-    packet = DNSOutgoing(_RESPONSE, multicast=asked is None, id_=asked.id if asked else 0)
-    for repeated in _questions_for(announcement, asked)[:1] if asked else ():
-        packet.add_question(repeated)
-    for record in (
-        service.dns_pointer(ttl_s),
-        service.dns_service(ttl_s),
-        service.dns_text(ttl_s),
-        *service.dns_addresses(ttl_s),
-    ):
-        packet.add_answer_at_time(record, 0)
-    return packet.packets()[0]
+    return dns.write_text({name: value for name, value in entries.items() if value})
 
 
-def read_packet(datagram: bytes) -> DNSIncoming | None:
-    """None for the printers and televisions that make most of a network's mDNS, and for garbage."""
-    if b"lanplay" not in datagram.lower():
-        return None
-    packet = DNSIncoming(datagram)
-    return packet if packet.valid else None
-
-
-def asks_for(announcement: Announcement, packet: DNSIncoming) -> bool:
-    return packet.is_query() and bool(_questions_for(announcement, packet))
-
-
-def announcements_in(packet: DNSIncoming) -> Iterator[Heard]:
-    records = packet.answers() if packet.is_response() else []
-    texts = {record.key: record.text for record in records if isinstance(record, DNSText)}
-    services = [
-        record
-        for record in records
-        if isinstance(record, DNSService) and record.key.endswith(SERVICE) and record.key in texts
-    ]
-    for service in services[: limits.ANNOUNCEMENTS_IN_PACKET]:
-        hosts = [
-            IPv4Address(record.address)
-            for record in records
-            if isinstance(record, DNSAddress)
-            and record.key == service.server_key
-            and len(record.address) == 4
-        ]
-        try:
-            announcement = _read_text(texts[service.key], service.port)
-        except ValueError:
-            continue
-        yield Heard(announcement, tuple(hosts[:ADDRESSES]), goodbye=service.ttl == 0)
-
-
-def _questions_for(announcement: Announcement, packet: DNSIncoming) -> list[DNSQuestion]:
-    ours = (SERVICE, f"{announcement.label}.{SERVICE}", f"{announcement.label}.local.")
-    return [asked for asked in packet.questions if asked.key in ours]
-
-
-def _read_text(text: bytes, port: int) -> Announcement:
-    fields = ServiceInfo(SERVICE, f"peer.{SERVICE}", properties=text).decoded_properties
-    role = Role(fields.get("role"))
-    key, room = (bytes.fromhex(fields.get(name) or "") for name in ("key", "room"))
-    if not port or len(key) != 32 or len(room) != (0 if role is Role.LOOKING else 32):
+def _read_entries(entries: Mapping[str, str | None], port: int) -> Announcement:
+    """Raises `ValueError`."""
+    role = Role(entries.get("role"))
+    key, room = (bytes.fromhex(entries.get(name) or "") for name in ("key", "room"))
+    if not port or len(key) != 32 or len(room) != (32 if role in _ROLES_IN_A_ROOM else 0):
         raise ValueError("not an announcement")
-    wants = (fields.get("wants") or "").split(",")[: limits.WANTED_ROOMS]
-    table = harmless(fields.get("table") or "")[:TABLE_CHARS]
+    wants = (entries.get("wants") or "").split(",")[: limits.WANTED_ROOMS]
     return Announcement(
-        role, key, port, room, table, tuple(map(bytes.fromhex, filter(None, wants)))
+        role,
+        key,
+        port,
+        room,
+        table=harmless(entries.get("table") or "")[:TABLE_CHARS],
+        wants=tuple(map(bytes.fromhex, filter(None, wants))),
+        revision=entries.get("rev") or "",
     )
+
+
+def _subnet_in(entries: Mapping[str, str | None]) -> str:
+    try:
+        network = ip_network(entries.get("net") or "")
+    except ValueError:
+        return ""
+    return str(network) if network.version == 4 else ""

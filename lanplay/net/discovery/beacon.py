@@ -1,190 +1,253 @@
-"""This peer's presence on mDNS: it announces itself, asks who is there, and remembers briefly."""
+"""This process's presence on mDNS: it announces one thing, asks who is there, and listens.
+
+It joins the parts that have no I/O, a `Responder` and a `Querier` for each interface and one
+`Sightings`, to the sockets and to a timer.
+"""
 
 import asyncio
-import errno
-import itertools
 import math
+import random
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from ipaddress import IPv4Address
+from ipaddress import ip_address
 
 from lanplay.net import limits
-from lanplay.net.discovery import announcements
-from lanplay.net.discovery.announcements import Announcement, Heard, Role
-from lanplay.net.discovery.multicast import Channel, Source
-from lanplay.net.interfaces import MDNS, Interface, Reach
+from lanplay.net.discovery import announcements, multicast
+from lanplay.net.discovery.announcements import Announcement, Role
+from lanplay.net.discovery.dns import DNSIncoming
+from lanplay.net.discovery.multicast import Channel
+from lanplay.net.discovery.querier import Querier
+from lanplay.net.discovery.responder import Responder
+from lanplay.net.discovery.sightings import Sighting, Sightings
+from lanplay.net.interfaces import Interface, SocketAddress
+from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.node.rate_limit import RateLimit
+from lanplay.wire.addresses import IP, needs_zone
 
-_FIRST_ANNOUNCEMENTS = 3
 _NEIGHBOURS = 64
+_CLOCK_TICK_S = 0.001
 
 
 @dataclass(frozen=True)
-class Sighting:
-    announcement: Announcement
-    host: str
-    addresses: tuple[str, ...]
-    at_s: float
-    direct: bool
-    """An answer has come from it by unicast, so the network does not keep us apart."""
+class _Duties:
+    """What is to be sent on one channel, and when."""
 
-
-def host_by_host(sightings: Iterable[Sighting]) -> list[Sighting]:
-    """Every host's first before any host's second, so that none can crowd out the others."""
-    hosts: dict[str, list[Sighting]] = {}
-    for sighting in sightings:
-        hosts.setdefault(sighting.host, []).append(sighting)
-    return [each for rank in itertools.zip_longest(*hosts.values()) for each in rank if each]
-
-
-def addresses_of(sightings: Iterable[Sighting]) -> list[str]:
-    """Once each, and every sighting's first before any one's second."""
-    ranks = itertools.zip_longest(*(each.addresses for each in host_by_host(sightings)))
-    return list(dict.fromkeys(address for rank in ranks for address in rank if address))
+    responder: Responder
+    querier: Querier
 
 
 class Beacon:
-    def __init__(self, reach: Reach, on_sighting: Callable[[Sighting], None]) -> None:
+    """`on_sighting` gets each announcement but our own. `follows` says which to keep fresh."""
+
+    def __init__(
+        self,
+        reach: Reach,
+        on_sighting: Callable[[Sighting], None],
+        follows: Callable[[Announcement], bool] = lambda each: each.role is Role.SEATED,
+    ) -> None:
         self.channels: dict[Interface, Channel] = {}
         self.neighbours: set[str] = set()
         """Some of the hosts whose mDNS we have heard, whatever it was about."""
         self._reach = reach
         self._on_sighting = on_sighting
-        self._tasks = Tasks()
-        self._sightings: dict[tuple[bytes, str], Sighting] = {}
+        self._follows = follows
+        self._duties: dict[Channel, _Duties] = {}
+        self._sightings = Sightings(reach)
         self._own: Announcement | None = None
-        self._owed = 0
-        self._hears_others = False
-        self._announced_at_s = -math.inf
+        self._longest_gap_s: float | None = None
+        self._versions_heard: set[int] = set()
+        """The versions of IP in which another host's multicast has reached us."""
+        self._poll_at_s = -math.inf
+        self._tasks = Tasks()
         self._timer: asyncio.TimerHandle | None = None
+        self._chance = random.Random()
+        self._one_shots = RateLimit(1, limits.ONE_SHOTS_PER_S)
         self._direct_answers = RateLimit(limits.DIRECT_ANSWERS_PER_S, limits.DIRECT_ANSWERS_PER_S)
         self.retune()
 
-    @property
-    def port_held(self) -> bool:
-        """Another program has port 5353 and will not share it."""
-        errors = [channel.error for channel in self.channels.values() if not channel.hears]
-        return any(error and error.errno in (errno.EADDRINUSE, errno.EACCES) for error in errors)
-
     def retune(self) -> None:
-        """Follow the interfaces of `reach`."""
-        for interface in self.channels.keys() - self._reach.interfaces:
+        """Start afresh on the interfaces that `reach` has now."""
+        wanted = _one_for_each_group(self._reach.interfaces)
+        for interface in self.channels.keys() - wanted:
             self.channels.pop(interface).close()
         self.channels = {
-            interface: self.channels.get(interface) or Channel(interface, self._tasks, self._hear)
-            for interface in self._reach.interfaces
+            each: self.channels.get(each) or Channel(each, self._tasks, self._hear)
+            for each in wanted
         }
-        self._hears_others = all(each.address.is_loopback for each in self._reach.interfaces)
-        self._introduce()
+        self._duties = {
+            channel: _Duties(Responder(self._chance), Querier(self._chance))
+            for channel in self.channels.values()
+        }
+        self._versions_heard.clear()
+        self._publish()
+        if self._longest_gap_s is not None:
+            self._start_asking(self._longest_gap_s)
 
     def announce(self, announcement: Announcement | None) -> None:
+        """Announce this in place of what was announced before. None says goodbye."""
         if announcement == self._own:
             return
-        if announcement is None:
-            self._multicast(ttl_s=0)
+        if self._own and announcement is None:
+            for interface, channel in self.channels.items():
+                channel.multicast(announcements.goodbye(self._own, *self._whereabouts(interface)))
         self._own = announcement
-        self._introduce()
+        self._publish()
 
-    def ask(self, service: str = announcements.SERVICE) -> None:
-        packet = announcements.question(service)
+    def browse(self, longest_gap_s: float | None) -> None:
+        """Ask who is there now, and again at growing gaps up to this one. None stops asking."""
+        if longest_gap_s == self._longest_gap_s:
+            return
+        self._longest_gap_s = longest_gap_s
+        if longest_gap_s is not None:
+            self._start_asking(longest_gap_s)
+        else:
+            for duties in self._duties.values():
+                duties.querier.stop()
+
+    def ask_again(self) -> None:
+        """Have everyone answer by unicast, unless that was done a moment ago."""
+        now = time.monotonic()
+        if self._one_shots.left(now) >= 1:
+            self._one_shots.spend(now)
+            self.ask_once(announcements.SERVICE)
+
+    def ask_once(self, service: str) -> None:
         for channel in self.channels.values():
-            channel.ask(packet)
+            channel.ask_once(announcements.question(service))
 
     def sightings(self) -> list[Sighting]:
-        oldest_s = time.monotonic() - limits.SIGHTING_S
-        self._sightings = {
-            whose: sighting
-            for whose, sighting in self._sightings.items()
-            if sighting.at_s > oldest_s
-        }
-        return list(self._sightings.values())
+        return self._sightings.live(time.monotonic())
 
     def stop(self) -> None:
         self.announce(None)
+        self._duties.clear()
         while self.channels:
             self.channels.popitem()[1].close()
+        if self._timer:
+            self._timer.cancel()
 
     async def close(self) -> None:
         self.stop()
         await self._tasks.close()
 
-    def _introduce(self) -> None:
-        self._owed = _FIRST_ANNOUNCEMENTS
-        self._speak()
+    # Sending
 
-    def _speak(self) -> None:
+    def _publish(self) -> None:
+        now = time.monotonic()
+        for channel, duties in self._duties.items():
+            whereabouts = self._whereabouts(channel.interface)
+            records = announcements.records_of(self._own, *whereabouts) if self._own else None
+            duties.responder.publish(records, now)
+        self._send_what_is_due()
+
+    def _whereabouts(self, interface: Interface) -> tuple[list[str], str]:
+        """The addresses to announce on an interface, which are its adapter's, and its subnet."""
+        own = [each for each in self._reach.interfaces if each.name == interface.name]
+        ipv4 = [each.host for each in own if each.version == 4]
+        ipv6 = [each.host for each in own if each.version == 6][: limits.OWN_IPV6_ADDRESSES]
+        has_subnet = interface.version == 4 and not interface.is_loopback
+        return ipv4 + ipv6, str(interface.address.network) if has_subnet else ""
+
+    def _start_asking(self, longest_gap_s: float) -> None:
+        now = time.monotonic()
+        self.ask_once(announcements.SERVICE)
+        self._poll_at_s = now + limits.ANNOUNCE_S
+        for duties in self._duties.values():
+            duties.querier.start(now, longest_gap_s)
+        self._send_what_is_due()
+
+    def _send_what_is_due(self) -> None:
+        """Send on every channel whatever is due there, and set the timer for the next thing."""
+        now = time.monotonic()
+        polled = list(filter(self._may_be_deaf, self._duties))
+        if polled and now >= self._poll_at_s:
+            self._poll_at_s = now + limits.ANNOUNCE_S
+            for channel in polled:
+                channel.ask_once(announcements.question())
+                self._duties[channel].responder.repeat(now)
+        due_s = self._poll_at_s if polled else math.inf
+        for channel, duties in self._duties.items():
+            for packet in filter(None, (duties.responder.take(now), duties.querier.take(now))):
+                channel.multicast(packet)
+            due_s = min(due_s, duties.responder.due_s, duties.querier.due_s)
         if self._timer:
             self._timer.cancel()
-            self._timer = None
-        if self._own is None:
+        if due_s < math.inf:
+            wait_s = max(due_s - now, _CLOCK_TICK_S)
+            self._timer = asyncio.get_running_loop().call_later(wait_s, self._send_what_is_due)
+
+    def _may_be_deaf(self, channel: Channel) -> bool:
+        """Whether others' multicast may not get here, so that we must ask and announce unprompted.
+
+        A firewall that keeps multicast out may still let in the answers to our own questions. Of
+        the two versions of IP the one that more peers speak is enough for that.
+        """
+        if self._own is None and self._longest_gap_s is None:
+            return False
+        version = min(each.version for each in self.channels)
+        if channel.interface.version != version:
+            return False
+        if channel.hears_on != multicast.PORT:
+            return True
+        return not channel.interface.is_loopback and version not in self._versions_heard
+
+    # Hearing
+
+    def _hear(self, channel: Channel, datagram: bytes, sender: SocketAddress, direct: bool) -> None:
+        if channel not in self._duties:
             return
-        self._multicast(announcements.TTL_S)
-        self._owed -= 1
-        if self._own.role is not Role.SEATED:
-            self._speak_soon()  # nobody asks for knockers and lookers
-        elif not (self._hears_others and all(each.hears for each in self.channels.values())):
-            # It may be deaf to questions and knocks. Answers to its own may still get through.
-            self.ask()
-            self._speak_soon()
-        elif self._owed > 0:
-            self._speak_soon()
-
-    def _speak_soon(self) -> None:
-        if self._timer is None:
-            wait_s = self._announced_at_s + limits.ANNOUNCE_S - time.monotonic()
-            self._timer = asyncio.get_running_loop().call_later(wait_s, self._speak)
-
-    def _multicast(self, ttl_s: int) -> None:
-        if self._own:
-            packet = announcements.response(self._own, self._hosts(), ttl_s=ttl_s)
-            for channel in self.channels.values():
-                channel.announce(packet)
-            self._announced_at_s = time.monotonic()
-
-    def _hosts(self) -> list[str]:
-        return [interface.host for interface in self._reach.interfaces]
-
-    def _hear(self, channel: Channel, datagram: bytes, source: Source, direct: bool) -> None:
-        host, port = source
+        source = ip_address(sender[0].partition("%")[0])
         if len(self.neighbours) < _NEIGHBOURS:
-            self.neighbours.add(host)
-        if not (self._hears_others or direct):
-            self._hears_others = host not in self._hosts()
-        packet = announcements.read_packet(datagram)
-        if packet is None or not self._reach.trusts_announced(IPv4Address(host)):
+            self.neighbours.add(str(source))
+        if not direct and all(source != each.address.ip for each in self._reach.interfaces):
+            self._versions_heard.add(source.version)
+        # Multicast comes from our own link whatever its source, since no router passes it on.
+        is_believed = self._reach.trusts_announced(source) or not (direct or self._reach.confined)
+        packet = announcements.read_packet(datagram) if is_believed else None
+        if packet is None:
             return
-        if self._own and announcements.asks_for(self._own, packet):
-            if port != MDNS[1] and self._direct_answers.take(time.monotonic()):
-                answer = announcements.response(self._own, self._hosts(), asked=packet)
-                channel.answer(answer, source)
-            # By multicast as well, since the asker's firewall may drop the direct answer.
-            self._speak_soon()
-        for heard in announcements.announcements_in(packet):
-            if self._own is None or heard.announcement.key != self._own.key:
-                self._note(heard, host, direct)
+        if packet.is_query():
+            self._hear_query(channel, packet, sender, source)
+        else:
+            self._hear_response(channel, packet, source, direct)
+        self._send_what_is_due()
 
-    def _note(self, heard: Heard, source: str, direct: bool) -> None:
-        # By source too, so that one host cannot overwrite or withdraw what another announced.
-        whose = (heard.announcement.key, source)
-        before = self._sightings.pop(whose, None)
-        if heard.goodbye:
-            return
-        if len(self._sightings) >= limits.SIGHTINGS:
-            counts = Counter(host for _, host in self._sightings)
-            del self._sightings[max(self._sightings, key=lambda each: counts[each[1]])]
-        port = heard.announcement.port
-        others = (f"{ip}:{port}" for ip in heard.hosts if self._reach.trusts_announced(ip))
-        addresses = self._reach.dialable([f"{source}:{port}"]) + self._reach.dialable(others)
-        if not addresses:
-            return
-        sighting = self._sightings[whose] = Sighting(
-            heard.announcement,
-            source,
-            tuple(dict.fromkeys(addresses))[: limits.HEARD_ADDRESSES],
-            time.monotonic(),
-            direct or (before is not None and before.direct),
-        )
-        self._on_sighting(sighting)
+    def _hear_query(
+        self, channel: Channel, packet: DNSIncoming, sender: SocketAddress, source: IP
+    ) -> None:
+        now, duties = time.monotonic(), self._duties[channel]
+        if sender[1] == multicast.PORT:
+            reply = duties.responder.hear_query(packet, str(source), now)
+            if (known := announcements.known_instances(packet)) is not None:
+                duties.querier.hear_question(known, now)
+        else:
+            reply = duties.responder.hear_one_shot(packet, str(source), now)
+        if reply and self._reach.trusts_announced(source) and self._direct_answers.take(now):
+            channel.unicast(reply, sender)
+
+    def _hear_response(
+        self, channel: Channel, packet: DNSIncoming, source: IP, direct: bool
+    ) -> None:
+        now, duties = time.monotonic(), self._duties[channel]
+        if not direct:
+            duties.responder.hear_response(packet)
+        for heard in announcements.announcements_in(packet):
+            announcement = heard.announcement
+            if self._own and announcement.key == self._own.key:
+                continue
+            if self._follows(announcement):
+                ttl_s = min(heard.ttl_s, limits.TTL_S)
+                duties.querier.hear_answer(announcement.instance, ttl_s, now)
+            if sighting := self._sightings.note(heard, source, channel.interface, direct, now):
+                self._on_sighting(sighting)
+
+
+def _one_for_each_group(interfaces: tuple[Interface, ...]) -> list[Interface]:
+    """Every IPv4 interface, and one IPv6 address of each adapter: its link-local one, if any."""
+    ipv6: dict[str, Interface] = {}
+    for each in sorted(interfaces, key=lambda each: not needs_zone(each.address.ip)):
+        if each.version == 6:
+            ipv6.setdefault(each.name, each)
+    return [each for each in interfaces if each.version == 4 or ipv6[each.name] == each]

@@ -1,4 +1,8 @@
-"""The tables on this network, live. mDNS says where to look; only an answer lists a table."""
+"""Keeps a live list of the tables on this network.
+
+mDNS says where to look, and whether a table is still there and unchanged. Only a listing that the
+table itself has given puts it on the list.
+"""
 
 import asyncio
 import os
@@ -8,42 +12,50 @@ from collections.abc import Callable
 from lanplay.app.ports import Found
 from lanplay.net import limits
 from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role
-from lanplay.net.discovery.beacon import Beacon, Sighting
+from lanplay.net.discovery.beacon import Beacon
 from lanplay.net.discovery.found import told_apart
 from lanplay.net.discovery.leads import Lead
 from lanplay.net.discovery.probes import found_at, made_harmless, probe_any
-from lanplay.net.discovery.search import search
+from lanplay.net.discovery.sightings import Sighting
 from lanplay.net.discovery.trouble import multicast_trouble
-from lanplay.net.interfaces import Reach
 from lanplay.net.link.connection import Connection
 from lanplay.net.link.greetings import FAILURES, Greeting
 from lanplay.net.link.listener import Listener
+from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.text import Message, Problem
 from lanplay.wire.messages import Listing, Stage
 
-__all__ = ["Finder", "Found", "find_table"]
+__all__ = ["Finder", "Found"]
 
-_GLANCE_S = 0.2
+_REVIEW_S = 0.2
 
 
 class Finder:
+    """From `start` to `close` it keeps `tables` and `trouble` up to date, and calls `on_change`.
+
+    An `eager` one serves somebody who is waiting for a table, and does not slow down. With
+    `all_should_call` it asks every table to dial it, which tries this machine's own firewall.
+    """
+
     def __init__(
         self,
         interface: str | None,
         on_change: Callable[[], None] = lambda: None,
         *,
+        eager: bool = False,
         all_should_call: bool = False,
     ) -> None:
-        """`all_should_call` tries this machine's own firewall."""
         self.tables: list[Found] = []
         self.trouble: Message | None = None
         self.leads: dict[bytes, Lead] = {}
         self.beacon: Beacon | None = None
         self._interface = interface
         self._on_change = on_change
+        self._eager = eager
         self._all_should_call = all_should_call
         self._tasks = Tasks()
+        self._probes: dict[bytes, asyncio.Task[None]] = {}
         self._key = os.urandom(32)
         self._listener: Listener | None = None
 
@@ -52,8 +64,9 @@ class Finder:
             return
         self._reach = Reach(self._interface)
         self.beacon = Beacon(self._reach, self._note_sighting)
-        self._tasks.start(self._keep_asking(self.beacon))
-        self._tasks.start(self._keep_watch(self.beacon))
+        self.beacon.browse(limits.ASK_S if self._eager else limits.LONGEST_GAP_S)
+        self._tasks.start(self._follow_interfaces(self.beacon))
+        self._tasks.start(self._keep_reviewing(self.beacon))
 
     async def close(self) -> None:
         self._on_change = lambda: None
@@ -63,27 +76,72 @@ class Finder:
             if part:
                 await part.close()
 
-    async def _keep_asking(self, beacon: Beacon) -> None:
+    async def _follow_interfaces(self, beacon: Beacon) -> None:
         while True:
-            beacon.ask()
-            await asyncio.sleep(limits.PROBE_S)
+            await asyncio.sleep(limits.INTERFACE_POLL_S)
             if self._reach.refresh():
                 beacon.retune()
 
-    async def _keep_watch(self, beacon: Beacon) -> None:
+    async def _keep_reviewing(self, beacon: Beacon) -> None:
         while True:
-            now = time.monotonic()
-            silent = [
+            now, sightings = time.monotonic(), beacon.sightings()
+            for lead in list(self.leads.values()):
+                self._review(lead, sightings, now)
+                if lead.room in self.leads and lead.should_ask(now):
+                    lead.note_question()
+                    beacon.ask_again()
+            overdue = [
                 lead.room[:ROOM_PREFIX_BYTES]
                 for lead in self.leads.values()
                 if self._all_should_call or lead.should_call(now)
             ]
-            beacon.announce(self._call_me(silent) if silent else None)
+            beacon.announce(self._call_me(overdue) if overdue else None)
             self._publish()
-            await asyncio.sleep(_GLANCE_S if self.leads else 2 * _GLANCE_S)
+            await asyncio.sleep(_REVIEW_S if self.leads else 2 * _REVIEW_S)
+
+    def _note_sighting(self, sighting: Sighting) -> None:
+        room = sighting.announcement.room
+        if sighting.announcement.role is not Role.SEATED or not self.beacon:
+            return
+        if room not in self.leads:
+            same_host = sum(each.sightings[0].host == sighting.host for each in self.leads.values())
+            if len(self.leads) >= limits.TABLES or same_host >= limits.TABLES_OF_A_HOST:
+                return
+            self.leads[room] = Lead(room, sighting.at_s, [sighting])
+        self._review(self.leads[room], self.beacon.sightings(), sighting.at_s)
+
+    def _review(self, lead: Lead, sightings: list[Sighting], now: float) -> None:
+        """Bring one lead up to date, and then drop it or probe it if the time has come."""
+        wanted = (Role.SEATED, lead.room)
+        lead.hear([s for s in sightings if (s.announcement.role, s.announcement.room) == wanted])
+        probe = self._probes.get(lead.room)
+        longest_gap_s = limits.PROBE_S if self._eager else limits.LONGEST_RETRY_S
+        if lead.is_gone(now):
+            del self.leads[lead.room]
+            if probe:
+                self._probes.pop(lead.room).cancel()
+        elif (probe is None or probe.done()) and lead.should_probe(now, longest_gap_s):
+            lead.note_try(now)
+            self._probes[lead.room] = self._tasks.start(self._probe(lead))
+
+    async def _probe(self, lead: Lead) -> None:
+        """Fetch the listing from where it came last time, or else from any of the room's peers."""
+        revisions, anywhere = lead.revisions(), lead.addresses[: limits.DIALLED_ADDRESSES]
+        worked = lead.failure is None and lead.address in anywhere
+        for addresses in ([lead.address], anywhere) if worked else (anywhere,):
+            try:
+                address, listing = await probe_any(
+                    addresses, lead.room, self._reach, patiently=lead.is_slow
+                )
+            except FAILURES as failure:
+                lead.note_failure(failure)
+            else:
+                lead.note_answer(address, listing, revisions.get(address), time.monotonic())
+                self._publish()
+                return
 
     def _call_me(self, rooms: list[bytes]) -> Announcement | None:
-        """A firewall that keeps our probes out seldom stops that table from dialling us."""
+        """The announcement that asks these rooms to dial us, as their firewalls seldom prevent."""
         if self._listener is None:
             try:
                 self._listener = Listener(self._receive)
@@ -96,60 +154,9 @@ class Finder:
 
     async def _receive(self, connection: Connection, greeting: Greeting) -> bool:
         if isinstance(greeting, Listing) and (lead := self.leads.get(greeting.room)):
-            callers = [each for each in lead.addresses if each.startswith(f"{connection.host}:")]
-            if callers:
-                lead.called_s = time.monotonic()
-                self._list(lead, callers[0], made_harmless(greeting))
-        return False
-
-    def _note_sighting(self, sighting: Sighting) -> None:
-        room = sighting.announcement.room
-        if sighting.announcement.role is not Role.SEATED or not self.beacon:
-            return
-        if room not in self.leads:
-            same_host = sum(each.sightings[0].host == sighting.host for each in self.leads.values())
-            if len(self.leads) >= limits.TABLES or same_host >= limits.TABLES_OF_A_HOST:
-                return
-            self.leads[room] = Lead(room, sighting.at_s)
-            self._tasks.start(self._follow(self.leads[room]))
-        self.leads[room].sightings = sorted(
-            (
-                each
-                for each in self.beacon.sightings()
-                if each.announcement.room == room and each.announcement.role is Role.SEATED
-            ),
-            key=lambda each: each.announcement.key != room,
-        )
-
-    async def _follow(self, lead: Lead) -> None:
-        """For as long as the room answers or is announced: Wi-Fi loses much multicast."""
-        while True:
-            started_s = time.monotonic()
-            await self._probe(lead)
-            await asyncio.sleep(started_s + limits.PROBE_S - time.monotonic())
-            now = time.monotonic()
-            if now > lead.announced_s + limits.SIGHTING_S and not lead.is_listed(now):
-                del self.leads[lead.room]
-                return
-
-    async def _probe(self, lead: Lead) -> None:
-        working = lead.failure is None and lead.address
-        addresses = [lead.address] if working else lead.addresses[: limits.DIALLED_ADDRESSES]
-        try:
-            address, listing = await probe_any(addresses, lead.room, self._reach)
-        except FAILURES as failure:
-            lead.failure = failure
-            if working:
-                await self._probe(lead)
-        else:
-            lead.failure, lead.probed_s = None, time.monotonic()
-            self._list(lead, address, listing)
-
-    def _list(self, lead: Lead, address: str, listing: Listing) -> None:
-        changed = (address, listing) != (lead.address, lead.listing)
-        lead.address, lead.listing = address, listing
-        if changed:
+            lead.note_call(connection.host, made_harmless(greeting), time.monotonic())
             self._publish()
+        return False
 
     def _publish(self) -> None:
         now = time.monotonic()
@@ -163,19 +170,8 @@ class Finder:
         troubles = (lead.trouble(now) for lead in self.leads.values())
         trouble = next(filter(None, troubles), None)
         if trouble is None and self.beacon and not tables:
-            trouble = multicast_trouble(self.beacon)
+            trouble = multicast_trouble(self.beacon.channels.values())
         changed = tables != self.tables or repr(trouble) != repr(self.trouble)
         self.tables, self.trouble = tables, trouble
         if changed:
             self._on_change()
-
-
-async def find_table(
-    wanted: str | None, *, interface: str | None, wait_s: float, watching: bool = False
-) -> Found:
-    """By name, by `HOST:PORT`, or the only one, as soon as that is certain. Raises `Problem`."""
-    finder = Finder(interface)
-    try:
-        return await search(finder, Reach(interface), wanted, wait_s, watching)
-    finally:
-        await finder.close()

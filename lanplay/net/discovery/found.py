@@ -1,4 +1,4 @@
-"""Tables as a player chooses among them: told apart, and picked by name."""
+"""Gives tables labels that tell them apart, and picks the one that a player names."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from lanplay.app.ports import Found
 from lanplay.text import Problem
-from lanplay.text.names import fold, harmless
+from lanplay.text.names import fold
+from lanplay.text.typed import matches
 from lanplay.wire.messages import Stage
 
 _NAMED_IN_A_SENTENCE = 20
@@ -45,6 +46,7 @@ def choose(tables: Sequence[Found], name: str | None, *, watching: bool) -> Foun
 
 
 def enumerated(tables: Sequence[Found]) -> str:
+    """The tables with their addresses, for use in a sentence."""
     return ", ".join(
         found.label if found.address in found.label else f"{found.label} [{found.address}]"
         for found in tables[:_NAMED_IN_A_SENTENCE]
@@ -52,13 +54,5 @@ def enumerated(tables: Sequence[Found]) -> str:
 
 
 def _called(tables: Sequence[Found], name: str) -> list[Found]:
-    for form in (harmless, fold):
-        wanted = form(name)
-        matches = [
-            found
-            for found in tables
-            if wanted in (form(found.label), form(found.listing.setup.table))
-        ]
-        if matches:
-            return matches
-    return [found for found in tables if found.address.partition(":")[0] == name]
+    names = {place: (found.label, found.listing.setup.table) for place, found in enumerate(tables)}
+    return [tables[place] for place in matches(name, names)]

@@ -1,28 +1,56 @@
-"""A room that is announced, and what came of asking it for its listing."""
+"""What a finder knows of one announced room, and when it should fetch the room's listing.
+
+Nothing here does I/O or reads a clock.
+"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lanplay.net import limits
-from lanplay.net.discovery.beacon import Sighting, addresses_of
-from lanplay.net.discovery.trouble import unreachable
+from lanplay.net.discovery.probes import Unanswered
+from lanplay.net.discovery.sightings import Sighting, addresses_of
+from lanplay.net.discovery.trouble import Obstacle, unreachable, was_connected
 from lanplay.net.link.versions import OtherVersion
 from lanplay.text import Message
 from lanplay.wire.messages import Listing
 
+_MOST_DOUBLINGS = 16
+
+Revision = tuple[bytes, str]
+"""A peer's key, and the revision of its listing that it announced."""
+
 
 @dataclass
 class Lead:
+    """A room that is announced, and what came of asking for its listing.
+
+    The listing is fetched once. It then stays good for as long as the peer that gave it goes on
+    announcing the same revision. A peer that announces none is asked again every `PROBE_S`.
+    """
+
     room: bytes
     since_s: float
     sightings: list[Sighting] = field(default_factory=list)
-    """The latest of its seated peers, the opener's first. Never empty."""
+    """The last that were heard of its seated peers, the opener's first. Never empty."""
     address: str = ""
+    """Where the listing came from."""
     listing: Listing | None = None
     probed_s: float = -math.inf
+    """When it last answered a probe."""
     called_s: float = -math.inf
     """When it last brought us its listing by dialling."""
     failure: Exception | None = None
+    """Why the last probe failed, if it did."""
+    _is_announced: bool = True
+    _revision: Revision | None = None
+    """That of the listing which we hold, while it is still the one that is announced."""
+    _confirmed_s: float = -math.inf
+    _tried_s: float = -math.inf
+    _failures: int = 0
+    _was_slow: bool = False
+    _asked_after: int = -1
+    """How many probes had failed when its peers were last asked to answer by unicast."""
 
     @property
     def table(self) -> str:
@@ -37,30 +65,121 @@ class Lead:
         return max(each.at_s for each in self.sightings)
 
     @property
-    def answers_directly(self) -> bool:
-        """Some unicast gets through, so the network is not what keeps us apart."""
-        refused = isinstance(self.failure, ConnectionRefusedError)
-        return refused or any(each.direct for each in self.sightings)
+    def alive_s(self) -> float:
+        """When its listing was last fetched, or confirmed by an announcement."""
+        return max(self.probed_s, self.called_s, self._confirmed_s)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it has taken a connection since its last listing, and not answered in time."""
+        return self._was_slow or isinstance(self.failure, Unanswered)
+
+    @property
+    def obstacle(self) -> Obstacle:
+        """How far we have got with it, supposing that it is not listed."""
+        if self.is_slow:
+            return Obstacle.SLOW
+        if was_connected(self.failure):
+            return Obstacle.NO_LISTING
+        is_refused = isinstance(self.failure, ConnectionRefusedError)
+        if is_refused or any(each.direct for each in self.sightings):
+            return Obstacle.NO_CONNECTION
+        if all(each.subnets for each in self.sightings):
+            return Obstacle.OTHER_SUBNET
+        return Obstacle.ONLY_MULTICAST
+
+    # What happens
+
+    def hear(self, sightings: Sequence[Sighting]) -> None:
+        """Take the room's live sightings. There may be none."""
+        self._is_announced = bool(sightings)
+        if sightings:
+            self.sightings = sorted(sightings, key=lambda each: each.announcement.key != self.room)
+        if self._revision is None:
+            return
+        key, revision = self._revision
+        theirs = [each for each in sightings if each.announcement.key == key]
+        latest = max(theirs, key=lambda each: each.at_s, default=None)
+        if latest:
+            self._confirmed_s = latest.at_s
+        if latest is None or latest.announcement.revision != revision:
+            self._revision = None
+
+    def revisions(self) -> dict[str, Revision]:
+        """The revision that each address announces. Read this before fetching the listing."""
+        return {
+            address: (each.announcement.key, each.announcement.revision)
+            for each in sorted(self.sightings, key=lambda each: each.at_s)
+            for address in each.addresses
+            if each.announcement.revision
+        }
+
+    def note_try(self, now: float) -> None:
+        self._tried_s = now
+
+    def note_question(self) -> None:
+        self._asked_after = self._failures
+
+    def note_failure(self, failure: Exception) -> None:
+        self._was_slow = self.is_slow
+        self.failure = failure
+        self._failures += 1
+
+    def note_answer(
+        self, address: str, listing: Listing, revision: Revision | None, now: float
+    ) -> None:
+        self.address, self.listing, self._revision = address, listing, revision
+        self.probed_s, self.failure, self._failures, self._was_slow = now, None, 0, False
+
+    def note_call(self, host: str, listing: Listing, now: float) -> None:
+        """Take a listing that was brought to us, if the caller is one who announces this room."""
+        if caller := next((each for each in self.sightings if each.is_at(host)), None):
+            self.address, self.listing, self.called_s = caller.addresses[0], listing, now
+            self._revision = self.revisions().get(self.address)
+
+    # What follows from it
 
     def is_listed(self, now: float) -> bool:
-        return now < max(self.probed_s, self.called_s) + limits.LISTED_S
+        has_closed = not self._is_announced and isinstance(self.failure, ConnectionRefusedError)
+        return now < self.alive_s + limits.LISTED_S and not has_closed
+
+    def is_gone(self, now: float) -> bool:
+        """Answering is enough to stay, since Wi-Fi loses much multicast."""
+        return not (self._is_announced or self.is_listed(now))
 
     def is_settled(self, now: float) -> bool:
         """Whether it has had its chance to answer."""
         return self.listing is not None or now > self.since_s + limits.UNREACHABLE_S
 
-    def should_call(self, now: float) -> bool:
-        due_s = max(self.since_s, self.probed_s + limits.PROBE_S)
-        alive = self.announced_s >= due_s and not isinstance(self.failure, OtherVersion)
-        return alive and now > due_s + limits.CALL_ME_AFTER_S
+    def should_probe(self, now: float, longest_gap_s: float) -> bool:
+        if self._revision and now < self.alive_s + limits.RECHECK_S:
+            return False
+        doublings = min(max(0, self._failures - 1), _MOST_DOUBLINGS)
+        gap_s: float = min(limits.PROBE_S * 2**doublings, longest_gap_s)
+        return now >= self._tried_s + gap_s
 
-    def trouble(self, now: float, patience_s: float = limits.UNREACHABLE_S) -> Message | None:
+    def should_ask(self, now: float) -> bool:
+        """Whether to ask it for a unicast answer, which tells a firewall from isolated clients."""
+        is_overdue = not self.is_listed(now) and now >= self.since_s + limits.PROBE_S
+        return is_overdue and self._failures != self._asked_after
+
+    def should_call(self, now: float) -> bool:
+        """Whether to ask the room to dial us, since its listing is overdue."""
+        if self._revision or not self._is_announced or isinstance(self.failure, OtherVersion):
+            return False
+        fetched_s = max(self.probed_s, self.called_s)
+        due_s = max(self.since_s, fetched_s + limits.PROBE_S, self._confirmed_s)
+        return now > due_s + limits.CALL_ME_AFTER_S
+
+    def trouble(self, now: float) -> Message | None:
+        """Why the room is not listed, once it is clear that it is there and out of reach."""
         if self.is_listed(now):
             return None
         if isinstance(self.failure, OtherVersion):
             return self.failure.message
-        silent_s = max(self.since_s, max(self.probed_s, self.called_s) + 2 * limits.PROBE_S)
+        silent_s = max(self.since_s, self.alive_s + 2 * limits.PROBE_S)
         # A crashed table is silent too, but it has stopped announcing itself.
-        if now < silent_s + patience_s or self.announced_s < silent_s + patience_s / 2:
+        is_there = self.announced_s >= silent_s + limits.UNREACHABLE_S / 2
+        if not is_there or now < silent_s + limits.UNREACHABLE_S:
             return None
-        return unreachable(self.table, self.answers_directly)
+        return unreachable(self.table, self.obstacle, self.sightings[0].subnets)

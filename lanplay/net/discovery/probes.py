@@ -1,4 +1,4 @@
-"""Fetching a table's listing, or bringing it to a looker who cannot fetch it."""
+"""Fetches a table's listing, or brings it to a looker who cannot fetch it."""
 
 import asyncio
 import dataclasses
@@ -6,36 +6,49 @@ from collections.abc import Sequence
 
 from lanplay.app.ports import Found
 from lanplay.net import limits
-from lanplay.net.interfaces import Reach
 from lanplay.net.link.connection import dial
 from lanplay.net.link.greetings import FAILURES, Probe, exchange_versions, expect, say
 from lanplay.net.link.versions import OtherVersion
+from lanplay.net.reach import Reach, head_start_s
 from lanplay.text.names import harmless
 from lanplay.wire import Malformed
+from lanplay.wire.addresses import for_people, on_wire
 from lanplay.wire.limits import ADDRESSES
 from lanplay.wire.messages import Listing
 
 
-async def probe(address: str, reach: Reach) -> Listing:
-    """Raises one of `FAILURES`."""
+class Unanswered(TimeoutError):
+    """The connection was made, so no firewall is in the way, but no listing came in time."""
+
+
+async def probe(address: str, reach: Reach, *, patiently: bool = False) -> Listing:
+    """The listing at an address. Raises one of `FAILURES`."""
     connection = await dial(address, reach)
     try:
-        async with asyncio.timeout(limits.ANSWER_S):
+        async with asyncio.timeout(limits.HANDSHAKE_S if patiently else limits.ANSWER_S):
             await exchange_versions(connection, Probe())
             return made_harmless(await expect(connection, Listing))
+    except TimeoutError as error:
+        raise Unanswered from error
     finally:
         connection.abort()
 
 
-async def probe_any(addresses: Sequence[str], room: bytes, reach: Reach) -> tuple[str, Listing]:
-    """The first address that answers for this room. If none does, the most telling failure."""
+async def probe_any(
+    addresses: Sequence[str], room: bytes | None, reach: Reach, *, patiently: bool = False
+) -> tuple[str, Listing]:
+    """The first address that answers, for this room if one is given, and its listing.
+
+    If none does, this raises the failure of the one that got furthest.
+    """
 
     async def answer_of(address: str) -> tuple[str, Listing] | Exception:
+        await asyncio.sleep(head_start_s(address, addresses))
         try:
-            listing = await probe(address, reach)
+            listing = await probe(address, reach, patiently=patiently)
         except FAILURES as error:
             return error
-        return (address, listing) if listing.room == room else Malformed("another room")
+        return (address, listing) if room in (None, listing.room) else Malformed("another room")
 
     tasks = [asyncio.create_task(answer_of(address)) for address in addresses]
     try:
@@ -48,11 +61,13 @@ async def probe_any(addresses: Sequence[str], room: bytes, reach: Reach) -> tupl
     finally:
         for task in tasks:
             task.cancel()
-    likeliest = tasks[0].result() if tasks else None
-    raise likeliest if isinstance(likeliest, Exception) else Malformed("no address")
+    failures = [failure for task in tasks if isinstance(failure := task.result(), Exception)]
+    slow = [failure for failure in failures if isinstance(failure, Unanswered)]
+    raise next(iter(slow + failures), OSError("no address within reach"))
 
 
 async def call_back(address: str, listing: Listing, reach: Reach) -> None:
+    """Bring our listing to a looker. If that fails, the looker will ask again."""
     try:
         connection = await dial(address, reach)
     except OSError:
@@ -68,6 +83,7 @@ async def call_back(address: str, listing: Listing, reach: Reach) -> None:
 
 
 def made_harmless(listing: Listing) -> Listing:
+    """A stranger's listing, with nothing in its texts that could drive a terminal."""
     setup = listing.setup
     settings = [dataclasses.replace(each, name=harmless(each.name)) for each in setup.settings]
     return dataclasses.replace(
@@ -82,6 +98,7 @@ def made_harmless(listing: Listing) -> Listing:
 
 
 def found_at(address: str, listing: Listing, others: Sequence[str] = ()) -> Found:
-    """`others` are more addresses of the room's peers."""
-    anyone = tuple(dict.fromkeys((address, *others)))[:ADDRESSES]
-    return Found(listing, address, listing.opener or (address,), listing.setup.table, anyone)
+    """The table that answered at an address. `others` are more addresses of its peers."""
+    anyone = tuple(dict.fromkeys(map(on_wire, (address, *others))))[:ADDRESSES]
+    knock_at = listing.opener or anyone[:1]
+    return Found(listing, for_people(address), knock_at, listing.setup.table, anyone)

@@ -1,8 +1,20 @@
-"""Why tables cannot be seen or reached, as far as this side can tell, in one sentence."""
+"""Sentences for a table that cannot be seen or reached.
+
+Each says first what was observed. A cause that was not observed is only named as a likely one.
+"""
+
+from collections.abc import Iterable
+from enum import Enum
 
 from lanplay import system
-from lanplay.net.discovery.beacon import Beacon
-from lanplay.text import Message
+from lanplay.net.discovery.multicast import Channel
+from lanplay.net.discovery.probes import Unanswered
+from lanplay.net.link.greetings import Declined
+from lanplay.net.reach import Reach
+from lanplay.text import Message, Problem
+from lanplay.wire import Malformed
+
+_SUBNETS_NAMED = 4
 
 LOCAL_NETWORK = Message(
     "macOS is keeping Lanplay off the network: allow your terminal in System Settings, "
@@ -11,27 +23,115 @@ LOCAL_NETWORK = Message(
 NO_MULTICAST = Message(
     "This computer cannot send multicast, so it sees no tables: join one by its address."
 )
+NO_PORT = Message(
+    "Other programs hold UDP port 5353 and Lanplay's spare port, so some tables may not show: "
+    "join by address, or run `lanplay doctor`."
+)
 
 
-def unreachable(table: str, answers_directly: bool) -> Message:
-    """It is announced, answers no probe, and does not call back."""
-    if answers_directly:
-        return Message(
-            "The table {table} is announced, but firewalls block it both ways: let someone else "
-            "open the table, or allow Lanplay through the firewall.",
-            table=table,
-        )
+class Obstacle(Enum):
+    """What was seen of a table that is announced, answers no probe, and does not call back."""
+
+    SLOW = "It took a connection, and sent no listing in time."
+    NO_LISTING = "It took a connection, and hung up or sent something else."
+    NO_CONNECTION = "Unicast gets through from it, but no connection does."
+    OTHER_SUBNET = "Only its multicast gets here, and it is on none of our subnets."
+    ONLY_MULTICAST = "Only its multicast gets here, though it is on one of our subnets."
+
+
+class NoReply(Problem):
+    """Nothing at all came back from an address, which says little about why."""
+
+
+def was_connected(failure: Exception | None) -> bool:
+    """Whether the other side hung up or talked nonsense, and so was reached."""
+    return isinstance(failure, ConnectionResetError | Malformed | Declined)
+
+
+def unreachable(table: str, obstacle: Obstacle, subnets: tuple[str, str] | None) -> Message:
+    """Why an announced table is not listed. `subnets` are its own and ours, if they differ."""
+    match obstacle:
+        case Obstacle.SLOW:
+            return Message(
+                "The table {table} is announced and takes connections, but has not answered in "
+                "time. Its computer may be busy, or the network poor: try again with a longer "
+                "--wait.",
+                table=table,
+            )
+        case Obstacle.NO_LISTING:
+            return Message(
+                "The table {table} is announced and takes connections, but does not answer as a "
+                "table: ask its opener to open it again.",
+                table=table,
+            )
+        case Obstacle.NO_CONNECTION:
+            return Message(
+                "The table {table} is announced, but no connection has got through either way, as "
+                "when both computers have a firewall: let someone else open the table, or allow "
+                "Lanplay through the firewall.",
+                table=table,
+            )
+        case Obstacle.OTHER_SUBNET if subnets:
+            return Message(
+                "The table {table} is announced from {theirs}, this computer is on {ours}, and "
+                "nothing has got through between the two: put both computers on one network, or "
+                "turn on IPv6 on both.",
+                table=table,
+                theirs=subnets[0],
+                ours=subnets[1],
+            )
     return Message(
-        "The table {table} is announced but cannot be reached, so this network probably isolates "
-        "its clients: use a phone's hotspot, or if a firewall is to blame let someone else open "
-        "the table.",
+        "The table {table} is announced, but nothing else from it gets here, as on a network that "
+        "isolates its clients: use a phone's hotspot, or if a firewall is to blame let someone "
+        "else open the table.",
         table=table,
     )
 
 
-def multicast_trouble(beacon: Beacon) -> Message | None:
-    """One interface that works is enough, unless macOS denies the likeliest: a VPN is no help."""
-    errors = [channel.send_error for channel in beacon.channels.values()]
+def no_answer(address: str, failure: Exception | None, reach: Reach) -> Problem:
+    """Why no table was found at an address that a player typed."""
+    if isinstance(failure, Unanswered):
+        return Problem(
+            "No table answers at {address} in time, though it takes connections. Its computer may "
+            "be busy, or the network poor: try again with a longer --wait.",
+            address=address,
+        )
+    if isinstance(failure, ConnectionRefusedError):
+        return Problem(
+            "No table answers at {address}: the connection is refused. Check the port on the "
+            "opener's screen, and that the table is still open.",
+            address=address,
+        )
+    if was_connected(failure):
+        return Problem(
+            "No table answers at {address}: something else does. Check the address on the "
+            "opener's screen.",
+            address=address,
+        )
+    if isinstance(failure, OSError) and system.is_unreachable(failure):
+        subnets = dict.fromkeys(str(each.address.network) for each in reach.interfaces)
+        return Problem(
+            "No table answers at {address}: this computer, which is on {ours}, finds no way there. "
+            "Check the address on the opener's screen, and that you are on the same network.",
+            address=address,
+            ours=", ".join(list(subnets)[:_SUBNETS_NAMED]),
+        )
+    return NoReply(
+        "No table answers at {address}: check the address on the opener's screen, or run "
+        "`lanplay doctor {address}`.",
+        address=address,
+    )
+
+
+def multicast_trouble(channels: Iterable[Channel]) -> Message | None:
+    """What keeps this computer from finding tables, if anything. The likeliest channel is first.
+
+    One that works is enough, unless macOS denies the likeliest: a VPN that works is no help.
+    """
+    channels = list(channels)
+    errors = [channel.send_error for channel in channels]
     if any(map(system.is_local_network_denied, errors if all(errors) else errors[:1])):
         return LOCAL_NETWORK
-    return NO_MULTICAST if all(errors) else None
+    if all(errors):
+        return NO_MULTICAST
+    return NO_PORT if all(each.port_held and not each.hears_on for each in channels) else None

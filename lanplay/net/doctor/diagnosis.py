@@ -1,4 +1,4 @@
-"""What the doctor looks at, and what it concludes."""
+"""Looks at the network for `lanplay doctor`. A finding claims only what was observed."""
 
 import asyncio
 import time
@@ -8,21 +8,26 @@ from enum import Enum
 
 from lanplay import system
 from lanplay.app.ports import Found
-from lanplay.net import limits
+from lanplay.net import interfaces, limits
 from lanplay.net.discovery.announcements import EVERY_SERVICE
 from lanplay.net.discovery.beacon import Beacon
-from lanplay.net.discovery.finder import Finder, find_table
+from lanplay.net.discovery.finder import Finder
 from lanplay.net.discovery.leads import Lead
-from lanplay.net.discovery.search import read_address
+from lanplay.net.discovery.search import find_table
+from lanplay.net.discovery.trouble import NO_PORT, NoReply, Obstacle
+from lanplay.net.discovery.typed import read_address
 from lanplay.net.doctor import remedies
 from lanplay.net.doctor.remedies import Remedy
-from lanplay.net.interfaces import Reach, all_interfaces, is_up
 from lanplay.net.link.versions import OtherVersion
+from lanplay.net.reach import Reach
 from lanplay.text import Message, Problem
+from lanplay.wire.addresses import for_people
 from lanplay.wire.messages import Stage
 
 
 class Health(Enum):
+    """How much a finding matters."""
+
     OK = "ok"
     WARNING = "warning"
     """A game can be played all the same, or it cannot be told from here."""
@@ -31,22 +36,31 @@ class Health(Enum):
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of the doctor's report."""
+
     topic: str
     health: Health
     message: Message
     remedy: Remedy | None = None
 
 
+_REMEDIES = {
+    Obstacle.NO_CONNECTION: remedies.FIREWALL,
+    Obstacle.OTHER_SUBNET: remedies.ONE_SUBNET,
+    Obstacle.ONLY_MULTICAST: remedies.HOTSPOT,
+}
+
+
 async def examine(interface: str | None, address: str | None, wait_s: float) -> list[Finding]:
     """Look at the network for so long, and at one table in particular if an address is given."""
     reach = Reach(interface)
     read_address(address or "", reach)  # a mistyped one is refused at once, in its own words
-    finder = Finder(interface, all_should_call=True)
+    finder = Finder(interface, eager=True, all_should_call=True)
     try:
         await finder.start()
         assert finder.beacon
         if not reach.confined:
-            finder.beacon.ask(EVERY_SERVICE)  # printers and phones answer this
+            finder.beacon.ask_once(EVERY_SERVICE)  # printers and phones answer this
         sought, _ = await asyncio.gather(_seek(address, interface, wait_s), asyncio.sleep(wait_s))
         return [
             *interface_findings(reach),
@@ -60,7 +74,7 @@ async def examine(interface: str | None, address: str | None, wait_s: float) -> 
 
 def interface_findings(reach: Reach) -> Iterator[Finding]:
     for interface in reach.interfaces:
-        if not interface.address.is_loopback:
+        if not interface.is_loopback:
             message = Message(
                 "Using {name}, at {address}.", name=interface.name, address=str(interface.address)
             )
@@ -70,41 +84,50 @@ def interface_findings(reach: Reach) -> Iterator[Finding]:
         else:
             message = Message("There is no network, so only tables on this computer can be seen.")
             yield Finding("interface", Health.WARNING, message, remedies.CONNECT)
-    for interface in [] if reach.chosen else all_interfaces():
-        if not (interface.address.is_loopback or is_up(interface)):
-            message = Message("Not using {name}, which is down.", name=interface.name)
-            yield Finding("interface", Health.OK, message)
+    known = [] if reach.chosen else interfaces.all_interfaces()
+    working = {each.name for each in known if each.is_loopback or interfaces.is_up(each)}
+    for name in dict.fromkeys(each.name for each in known if each.name not in working):
+        message = Message("Not using {name}, which is down.", name=name)
+        yield Finding("interface", Health.OK, message)
 
 
 def multicast_findings(beacon: Beacon, reach: Reach) -> Iterator[Finding]:
     channels = beacon.channels.values()
-    mute = [channel for channel in channels if channel.send_error]
-    health = Health.PROBLEM if len(mute) == len(channels) else Health.WARNING
-    for channel in mute:
-        if system.is_local_network_denied(channel.send_error):
-            message = Message("macOS denies access to {name}.", name=channel.interface.name)
+    working = {each.interface.name for each in channels if not each.send_error}
+    mute = {each.interface.name: each.send_error for each in channels if each.send_error}
+    health = Health.WARNING if working else Health.PROBLEM
+    for name, error in mute.items():
+        if name in working:
+            continue  # One version of IP is enough.
+        if system.is_local_network_denied(error):
+            message = Message("macOS denies access to {name}.", name=name)
             yield Finding("multicast", health, message, remedies.LOCAL_NETWORK)
         else:
-            message = Message("Multicast cannot be sent on {name}.", name=channel.interface.name)
+            message = Message("Multicast cannot be sent on {name}.", name=name)
             yield Finding("multicast", health, message, remedies.MULTICAST)
-    own = {interface.host for interface in reach.interfaces}
-    if health is Health.PROBLEM:
-        return
-    if beacon.port_held:
-        message = Message("Another program holds UDP port 5353, so tables may be slow to show.")
-        yield Finding("multicast", Health.WARNING, message, remedies.FREE_5353)
-    elif not beacon.neighbours:
-        message = Message("This computer does not hear its own multicast.")
-        yield Finding("multicast", Health.PROBLEM, message, remedies.MULTICAST)
-    elif beacon.neighbours - own:
-        yield Finding("multicast", Health.OK, Message("Multicast from other devices gets here."))
-    elif all(interface.address.is_loopback for interface in reach.interfaces):
-        yield Finding("multicast", Health.OK, Message("Multicast works within this computer."))
-    else:
+    if working:
+        yield _hearing_finding(beacon, reach)
+
+
+def _hearing_finding(beacon: Beacon, reach: Reach) -> Finding:
+    channels = beacon.channels.values()
+    if all(each.port_held and not each.hears_on for each in channels):
+        return Finding("multicast", Health.PROBLEM, NO_PORT, remedies.FREE_5353)
+    if any(each.port_held for each in channels):
         message = Message(
-            "No other device was heard: either none is here, or multicast is dropped."
+            "Another program holds UDP port 5353, so Lanplay uses a spare port. It may miss a "
+            "table of an older Lanplay whose computer has the same trouble."
         )
-        yield Finding("multicast", Health.WARNING, message, remedies.MULTICAST)
+        return Finding("multicast", Health.WARNING, message, remedies.FREE_5353)
+    if not beacon.neighbours:
+        message = Message("This computer does not hear its own multicast.")
+        return Finding("multicast", Health.PROBLEM, message, remedies.MULTICAST)
+    if beacon.neighbours - {interface.host for interface in reach.interfaces}:
+        return Finding("multicast", Health.OK, Message("Multicast from other devices gets here."))
+    if all(interface.is_loopback for interface in reach.interfaces):
+        return Finding("multicast", Health.OK, Message("Multicast works within this computer."))
+    message = Message("No other device was heard: either none is here, or multicast is dropped.")
+    return Finding("multicast", Health.WARNING, message, remedies.MULTICAST)
 
 
 def table_findings(leads: list[Lead], now: float) -> Iterator[Finding]:
@@ -113,8 +136,8 @@ def table_findings(leads: list[Lead], now: float) -> Iterator[Finding]:
     called = any(lead.called_s >= lead.since_s for lead in leads)
     if not called and any(_would_have_called(lead, now) for lead in leads):
         message = Message(
-            "No table could dial this computer, so its firewall blocks incoming connections. "
-            "You can still play: Lanplay dials out."
+            "No table has dialled this computer when asked, as happens when its firewall blocks "
+            "incoming connections. You can still play: Lanplay dials out."
         )
         yield Finding("firewall", Health.WARNING, message, remedies.FIREWALL)
 
@@ -127,18 +150,19 @@ def _would_have_called(lead: Lead, now: float) -> bool:
 
 
 def _table_finding(lead: Lead, now: float) -> Finding | None:
-    fields = {"table": lead.table, "address": lead.address or lead.addresses[0]}
+    fields = {"table": lead.table, "address": for_people(lead.address)}
     if lead.is_listed(now) and lead.probed_s >= lead.since_s:
         return Finding("table", Health.OK, Message("{table} answers at {address}.", **fields))
     if lead.is_listed(now):
         message = Message(
-            "{table}, at {address}, is behind a firewall. You can still join: it dials you.",
+            "{table}, at {address}, has taken no connection, as when it is behind a firewall. You "
+            "can still join: it dials you.",
             **fields,
         )
         return Finding("table", Health.WARNING, message, remedies.FIREWALL)
     if (trouble := lead.trouble(now)) is None:
         return None
-    remedy = remedies.FIREWALL if lead.answers_directly else remedies.HOTSPOT
+    remedy = _REMEDIES.get(lead.obstacle)
     if isinstance(lead.failure, OtherVersion):
         remedy = remedies.UPGRADE
     return Finding("table", Health.PROBLEM, trouble, remedy)
@@ -159,15 +183,18 @@ def _address_findings(sought: Found | Problem | None, finder: Finder) -> Iterato
     match sought:
         case OtherVersion():
             yield Finding("address", Health.PROBLEM, sought.message, remedies.UPGRADE)
-        case Problem():
+        case NoReply():
             message = Message(
-                "That table was not reached: its address is mistyped, it is closed, it is on "
-                "another network, or its firewall is in the way."
+                "Nothing came back from that address. It may be mistyped or on another network, "
+                "or a firewall may be in the way."
             )
             yield Finding("address", Health.PROBLEM, message, remedies.FIREWALL)
+        case Problem():
+            yield Finding("address", Health.PROBLEM, sought.message, remedies.FIREWALL)
         case Found() if sought.listing.room not in finder.leads:
             message = Message(
-                "{table} answers at {address} but is not heard, so multicast is dropped.",
+                "{table} answers at {address} but is not heard, so multicast is dropped on the "
+                "way, or that is another network.",
                 table=sought.label,
                 address=sought.address,
             )

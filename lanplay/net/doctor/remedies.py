@@ -10,6 +10,8 @@ from lanplay.text import Message
 
 @dataclass(frozen=True)
 class Remedy:
+    """Advice for any system, and how to follow it on each."""
+
     anywhere: Message
     systems: dict[str, Message] = field(default_factory=dict)
 
@@ -21,9 +23,9 @@ def _on_each(linux: Message, macos: Message, windows: Message) -> dict[str, Mess
 CONNECT = Remedy(
     Message("Join the same Wi-Fi, cable or phone's hotspot as the other players."),
     _on_each(
-        Message("`ip address` must show an IPv4 address on an interface that is up."),
-        Message("System Settings, Network, must show a connection with an IPv4 address."),
-        Message("`ipconfig` must show an IPv4 address on a connected adapter."),
+        Message("`ip address` must show an address on an interface that is up."),
+        Message("System Settings, Network, must show a connection with an address."),
+        Message("`ipconfig` must show an address on a connected adapter."),
     ),
 )
 LOCAL_NETWORK = Remedy(
@@ -68,6 +70,14 @@ HOTSPOT = Remedy(
         Message("`nmcli device wifi hotspot` opens one."),
         Message("System Settings, General, Sharing, Internet Sharing opens one."),
         Message("Settings, Network & internet, Mobile hotspot opens one."),
+    ),
+)
+ONE_SUBNET = Remedy(
+    Message("Have every computer get its address automatically, or turn on IPv6 on each."),
+    _on_each(
+        Message("`ip address` shows the subnet, and `nmtui` changes it."),
+        Message("System Settings, Network, Details, TCP/IP."),
+        Message("Settings, Network & internet, the network's properties, IP assignment."),
     ),
 )
 UPGRADE = Remedy(Message("Install the same, latest Lanplay on every computer."))

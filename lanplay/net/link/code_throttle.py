@@ -1,4 +1,4 @@
-"""Slowing down those who guess at a private table's code, and nobody else for long."""
+"""Slows down those who guess at a private table's code, and nobody else for long."""
 
 import asyncio
 import random
@@ -11,9 +11,10 @@ _RETRY_S = 0.1
 
 
 class CodeThrottle:
-    """Every try is paid for beforehand, by its host and by everyone, and refunded if it was right.
+    """Limits the rate of wrong codes, for each host and for all hosts together.
 
-    Paying first means that neither hanging up early nor trying many at once buys a guess.
+    Every try is paid for beforehand, and refunded if it was right. So neither hanging up early nor
+    trying many at once buys a guess.
     """
 
     def __init__(self) -> None:
@@ -21,6 +22,7 @@ class CodeThrottle:
         self._hosts: dict[str, RateLimit] = {}
 
     async def turn(self, host: str) -> None:
+        """Wait until this host may try a code, and charge it for the try."""
         while not self.admits(host):
             await asyncio.sleep(_RETRY_S * random.uniform(0.5, 1.5))
 
@@ -36,6 +38,7 @@ class CodeThrottle:
         return own.take(now) and self._everyone.take(now)
 
     def forgive(self, host: str) -> None:
+        """Refund a try, since the code was right."""
         now = time.monotonic()
         self._everyone.spend(now, -1)
         if own := self._hosts.get(host):

@@ -1,9 +1,9 @@
-"""Frames over TLS over TCP.
+"""Carries frames over TLS over TCP.
 
-A connection has two lives. In the first a handshake awaits its frames one by one. In the second,
-from `stream` on, frames are pushed to the node from within the event loop's read callback: every
-move of a game takes that path, so it has no task, future or queue. For the same reason TLS runs on
-memory buffers here, and not in asyncio's own layer.
+A connection is read in two ways. At first a handshake awaits its frames one by one. From `stream`
+on, frames are pushed to the node from within the event loop's read callback: every move of a game
+takes that path, so it has no task, future or queue. For the same reason TLS runs on memory buffers
+here, and not in asyncio's own layer.
 """
 
 import asyncio
@@ -15,11 +15,13 @@ from collections.abc import Callable, Iterable
 from typing import cast
 
 from lanplay.net import limits
-from lanplay.net.interfaces import Reach
+from lanplay.net.interfaces import FAMILIES, socket_address
 from lanplay.net.link.tls import dialling_context
 from lanplay.net.link.versions import Versions, check_version_frame, version_frame
+from lanplay.net.reach import Reach
 from lanplay.node.rate_limit import RateLimit
 from lanplay.wire import Malformed
+from lanplay.wire.addresses import split_address
 from lanplay.wire.frames import FrameReader, framed
 from lanplay.wire.limits import FRAME_BYTES
 
@@ -36,6 +38,7 @@ class Connection(asyncio.BufferedProtocol):
         self, context: ssl.SSLContext, on_open: Callable[["Connection"], None] | None = None
     ) -> None:
         self.host = ""
+        """The other side's numeric address, without a zone."""
         self.heard_bytes = 0
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
@@ -48,17 +51,18 @@ class Connection(asyncio.BufferedProtocol):
         self._ending = False
         self._buffer = memoryview(bytearray(limits.READ_BYTES))
         self._frames = FrameReader(limits.HANDSHAKE_FRAME_BYTES)
-        self._stirred = asyncio.Event()
+        self._progressed = asyncio.Event()
         self._on_frames: Callable[[list[bytes]], None] | None = None
         self._on_lost: Callable[[], None] | None = None
-        self._frame_allowance = RateLimit(limits.FRAMES_PER_S, limits.FRAMES_PER_S)
-        self._byte_allowance = RateLimit(limits.BYTES_PER_S, limits.BYTES_PER_S)
+        self._frame_limit = RateLimit(limits.FRAMES_PER_S, limits.FRAMES_PER_S)
+        self._byte_limit = RateLimit(limits.BYTES_PER_S, limits.BYTES_PER_S)
         self._paid_bytes = 0
-        self._resting = False
+        self._paused = False
 
     async def secured(self) -> None:
+        """Wait until TLS's own handshake is done."""
         while not self._secure:
-            await self._stir()
+            await self._await_progress()
 
     async def exchange_versions(self, behind: Iterable[bytes]) -> None:
         """Send our version frame with these frames behind it, and check the other side's."""
@@ -70,20 +74,21 @@ class Connection(asyncio.BufferedProtocol):
         self.versions = Versions(theirs, ours) if self._tls.server_side else Versions(ours, theirs)
 
     def certificate_hash(self) -> bytes:
-        """Of the certificate that the listener showed."""
+        """The SHA-256 of the certificate that the listener showed."""
         return hashlib.sha256(self._tls.getpeercert(binary_form=True) or b"").digest()
 
     async def receive(self) -> bytes:
+        """The next frame of a handshake. Raises `OSError` or `Malformed`."""
         while (frame := self._frames.take()) is None:
             self._transport.resume_reading()
-            await self._stir()
+            await self._await_progress()
         return frame
 
     def stream(self, on_frames: Callable[[list[bytes]], None], on_lost: Callable[[], None]) -> None:
         """End the handshake. Neither callback runs before this returns, nor after `close`."""
         self._on_frames, self._on_lost = on_frames, on_lost
         self._frames.limit_bytes = FRAME_BYTES
-        self._rest(0)
+        self._pause(0)
 
     def send(self, frames: Iterable[bytes]) -> None:
         transport = self._transport
@@ -102,7 +107,7 @@ class Connection(asyncio.BufferedProtocol):
         """Hang up once what was sent has gone out.
 
         Closing a socket with unread bytes resets it, and a reset can destroy our last frames at
-        the other end. So we go on reading, into the void, until the other side has hung up too.
+        the other end. So we read on, and discard it, until the other side has hung up too.
         """
         self._on_frames = self._on_lost = None
         if self._ending or self.closed.done():
@@ -122,7 +127,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self.host = (transport.get_extra_info("peername") or [""])[0]
+        self.host = (transport.get_extra_info("peername") or [""])[0].partition("%")[0]
         with contextlib.suppress(OSError):  # already reset: the first read will say so
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if self._on_open:
@@ -140,25 +145,25 @@ class Connection(asyncio.BufferedProtocol):
         self._incoming.write(self._buffer[:nbytes])
         self._decrypt()
         if self._on_frames is None:
-            self._stirred.set()
+            self._progressed.set()
             if len(self._frames) > 2 * limits.HANDSHAKE_FRAME_BYTES:
                 self._transport.pause_reading()
             elif not self._secure and self.heard_bytes > limits.HANDSHAKE_FRAME_BYTES:
                 self.abort()
-        elif not self._resting:
+        elif not self._paused:
             self._take_turn()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed.set_result(None)
-        self._stirred.set()
-        if not self._resting:
+        self._progressed.set()
+        if not self._paused:
             self._report_loss()
 
-    async def _stir(self) -> None:
+    async def _await_progress(self) -> None:
         if self.closed.done():
             raise ConnectionResetError("the other side hung up")
-        self._stirred.clear()
-        await self._stirred.wait()
+        self._progressed.clear()
+        await self._progressed.wait()
 
     def _decrypt(self) -> None:
         try:
@@ -192,28 +197,28 @@ class Connection(asyncio.BufferedProtocol):
         read_bytes, self._paid_bytes = self.heard_bytes - self._paid_bytes, self.heard_bytes
         now = self._loop.time()
         debt_s = max(
-            self._frame_allowance.spend(now, len(frames)),
-            self._byte_allowance.spend(now, read_bytes),
+            self._frame_limit.spend(now, len(frames)),
+            self._byte_limit.spend(now, read_bytes),
         )
         if debt_s or len(frames) == limits.FRAMES_IN_TURN:
-            self._rest(debt_s)
+            self._pause(debt_s)
         if frames and self._on_frames:
             self._on_frames(frames)
 
-    def _rest(self, seconds: float) -> None:
-        self._resting = True
+    def _pause(self, seconds: float) -> None:
+        self._paused = True
         self._transport.pause_reading()
-        self._loop.call_later(seconds, self._wake)
+        self._loop.call_later(seconds, self._resume)
 
-    def _wake(self) -> None:
-        self._resting = False
+    def _resume(self) -> None:
+        self._paused = False
         try:
             if self._on_frames:
                 self._take_turn()
         except Exception:
             self.abort()  # as asyncio does when the same happens within a read
             raise
-        if self._resting:
+        if self._paused:
             return
         if self.closed.done():
             self._report_loss()
@@ -228,13 +233,17 @@ class Connection(asyncio.BufferedProtocol):
 
 async def dial(address: str, reach: Reach) -> Connection:
     """Connect to an address that `reach.dialable` gave. Raises `OSError`."""
-    host, _, port = address.partition(":")
-    async with asyncio.timeout(limits.CONNECT_S):
-        _transport, connection = await asyncio.get_running_loop().create_connection(
-            lambda: Connection(dialling_context()),
-            host,
-            int(port),
-            family=socket.AF_INET,
-            local_addr=(reach.chosen.host, 0) if reach.chosen else None,
-        )
+    endpoint = split_address(address)
+    if endpoint is None:
+        raise OSError(f"not an address: {address}")
+    loop = asyncio.get_running_loop()
+    with contextlib.ExitStack() as undo:
+        new = undo.enter_context(socket.socket(FAMILIES[endpoint.ip.version]))
+        new.setblocking(False)
+        if source := reach.source_for(endpoint.ip):
+            new.bind(source.at(0))
+        async with asyncio.timeout(limits.CONNECT_S):
+            await loop.sock_connect(new, socket_address(endpoint.ip, endpoint.port, endpoint.zone))
+        undo.pop_all()
+    _, connection = await loop.create_connection(lambda: Connection(dialling_context()), sock=new)
     return connection

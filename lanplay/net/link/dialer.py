@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 
 from lanplay.net import limits
-from lanplay.net.interfaces import Reach
 from lanplay.net.link import handshake
 from lanplay.net.link.connection import Connection, dial
 from lanplay.net.link.greetings import FAILURES
 from lanplay.net.link.handshake import Credentials, Introduction
 from lanplay.net.link.versions import OtherVersion
+from lanplay.net.reach import Reach, head_start_s
 from lanplay.net.tasks import Tasks
 
 Wanted = bytes | None
@@ -21,12 +21,17 @@ Wanted = bytes | None
 
 @dataclass(frozen=True)
 class Target:
+    """Where one wanted peer may be."""
+
     addresses: list[str]
+    """The likeliest first."""
     gives_way: bool
     """The other side is probably dialling too, and one link is enough."""
 
 
 class Dialer:
+    """Races a peer's addresses. The first to prove the key goes to `admit`; the rest are closed."""
+
     def __init__(
         self,
         me: Credentials,
@@ -58,6 +63,7 @@ class Dialer:
                 # A peer that hangs up at once must not be redialled in a tight loop.
                 wait_s = max(0, self._won_at_s.get(key, -math.inf) + limits.REDIAL_S - now)
                 wait_s += limits.GIVE_WAY_S if targets[key].gives_way else 0
+                wait_s += head_start_s(address, targets[key].addresses)
                 self._lines[key, address] = self._tasks.start(self._redial(key, address, wait_s))
 
     def stop(self) -> None:
@@ -67,24 +73,27 @@ class Dialer:
         await self._tasks.close()
 
     async def _redial(self, key: Wanted, address: str, wait_s: float) -> None:
+        answer_s = limits.ANSWER_S
         while True:
             await asyncio.sleep(wait_s)
             started_s = time.monotonic()
             try:
                 if key not in self._winners:
-                    await self._try(key, address)
+                    await self._try(key, address, answer_s)
             except OtherVersion as problem:
                 self._on_other_version(problem)
+            except TimeoutError:
+                answer_s = limits.HANDSHAKE_S  # It may be a busy peer, which needs longer.
             except FAILURES:
                 pass
             wait_s = started_s + limits.REDIAL_S - time.monotonic()
 
-    async def _try(self, key: Wanted, address: str) -> None:
+    async def _try(self, key: Wanted, address: str, answer_s: float) -> None:
         started_s = time.monotonic()
         connection = await dial(address, self._reach)
         linked = False
         try:
-            async with asyncio.timeout(limits.ANSWER_S):
+            async with asyncio.timeout(answer_s):
                 introduction = await handshake.call(connection, self._me, key)
             if key not in self._winners and self._won_at_s.get(key, -math.inf) < started_s:
                 linked = await self._finish(connection, introduction, key, address)

@@ -1,4 +1,4 @@
-"""What is said on a connection before it is a link."""
+"""The greetings: the frames that a connection carries before it is a link."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -13,11 +13,13 @@ from lanplay.wire.packing import Codec, Hash, Key, Signature, Within
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """Your listing, please."""
+    """Asks a seated peer for its listing."""
 
 
 @dataclass(frozen=True, slots=True)
 class Hello:
+    """Begins a handshake, and is answered by another."""
+
     room: Key
     key: Key
     nonce: Hash
@@ -25,6 +27,8 @@ class Hello:
 
 @dataclass(frozen=True, slots=True)
 class Proof:
+    """Shows that the sender holds the key in its `Hello`."""
+
     demands_code: bool
     signature: Signature
 
@@ -38,16 +42,22 @@ class Share:
 
 @dataclass(frozen=True, slots=True)
 class Confirmation:
+    """Shows that the sender got the same secret from SPAKE2, and so has the same code."""
+
     tag: Hash
 
 
 class Why(IntEnum):
+    """The reasons for declining a handshake."""
+
     NOT_HERE = 0
     NO_CODE = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Decline:
+    """Ends a handshake, with the reason."""
+
     why: Annotated[int, Within(min(Why), max(Why))]
 
 
@@ -59,6 +69,8 @@ G = TypeVar("G", bound=Greeting)
 
 
 class Declined(Exception):
+    """A handshake has ended because one side is not whom the other wanted."""
+
     def __init__(self, why: Why) -> None:
         super().__init__(why.name)
         self.why = why

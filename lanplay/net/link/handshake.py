@@ -37,6 +37,8 @@ LABEL = "link"
 
 
 class Side(Enum):
+    """An end of a connection, with the letter that stands for it in signatures."""
+
     DIALER = b"D"
     LISTENER = b"L"
 
@@ -47,7 +49,7 @@ class Side(Enum):
 
 @dataclass(frozen=True)
 class Meeting:
-    """Everything that makes one handshake unlike any other."""
+    """The public facts of one handshake, from which both sides compute what they sign."""
 
     certificate_hash: bytes
     dialer: Hello
@@ -98,7 +100,7 @@ class Credentials(Protocol):
 
 @dataclass(frozen=True)
 class Introduction:
-    """The other side has proved its key."""
+    """The outcome of a handshake in which the other side has proved its key."""
 
     meeting: Meeting
     side: Side
@@ -110,7 +112,7 @@ class Introduction:
 
 
 async def call(connection: Connection, me: Credentials, key: bytes | None) -> Introduction:
-    """The dialer's first half. It commits to nothing, so that many addresses can race."""
+    """Have the listener prove its key. This commits us to nothing, so many addresses can race."""
     hello = Hello(me.room, me.signer.key, os.urandom(32))
     await exchange_versions(connection, hello)
     answer = await expect(connection, Hello)
@@ -123,13 +125,14 @@ async def call(connection: Connection, me: Credentials, key: bytes | None) -> In
 
 
 def commit(connection: Connection, me: Credentials, introduction: Introduction) -> None:
-    """The dialer's second half, on the one connection that won."""
+    """Prove the dialer's own key, on the one connection that won the race."""
     say(connection, introduction.meeting.proof(Side.DIALER, me.signer, introduction.needs_code))
 
 
 async def answer(
     connection: Connection, me: Credentials, hello: Hello, certificate_hash: bytes
 ) -> Introduction:
+    """Run the listener's whole side of a handshake that began with this `Hello`."""
     if hello.room != me.room or hello.key == me.signer.key:
         say(connection, Decline(Why.NOT_HERE))
         raise Declined(Why.NOT_HERE)
@@ -145,7 +148,10 @@ async def answer(
 async def compare_codes(
     connection: Connection, introduction: Introduction, code: str | None, guesses: CodeThrottle
 ) -> None:
-    """SPAKE2, then key confirmation. Each run lets the other side test one guess, and no more."""
+    """Check that both sides have the same code, by SPAKE2 and then key confirmation.
+
+    Each run lets the other side test one guess, and no more. Raises `CodeTrouble`.
+    """
     if code is None:
         say(connection, Decline(Why.NO_CODE))
         raise CodeTrouble("This table is private; ask one of its players for the code.")
@@ -169,6 +175,8 @@ async def compare_codes(
 
 
 class CodeExchange:
+    """One side of one run of SPAKE2, bound to a handshake's transcript."""
+
     def __init__(
         self, code: str, meeting: Meeting, side: Side, entropy: Callable[[int], bytes] = os.urandom
     ) -> None:

@@ -1,16 +1,18 @@
-"""A listening port. Until a caller has finished its handshake it is on sufferance."""
+"""Accepts connections on one port, and limits what callers can cost before their handshake."""
 
 import asyncio
+import contextlib
 import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from lanplay import system
 from lanplay.net import limits
-from lanplay.net.interfaces import Reach
+from lanplay.net.interfaces import FAMILIES, SocketAddress
 from lanplay.net.link.connection import Connection
 from lanplay.net.link.greetings import FAILURES, Greeting, exchange_versions, hear
 from lanplay.net.link.tls import new_certificate
+from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.text import Problem
 
@@ -18,22 +20,25 @@ Receptionist = Callable[[Connection, Greeting], Awaitable[bool]]
 """Gets a caller's first greeting, and returns whether it has taken the connection over."""
 
 _AFTER_ERROR_S = 0.02
+_PORTS_TRIED = 8
 
 
 class Listener:
+    """Hands each caller whose version suits us to `receive`."""
+
     def __init__(self, receive: Receptionist) -> None:
         self.certificate = new_certificate()
         self.port = 0
         self._receive = receive
         self._half_open: dict[Connection, None] = {}
         self._tasks = Tasks()
-        self._accepting: asyncio.Task[None] | None = None
+        self._accepting: list[asyncio.Task[None]] = []
         self._is_shut = False
 
     def open(self, reach: Reach, port: int) -> None:
-        host = reach.chosen.host if reach.chosen else "0.0.0.0"
+        """Listen on this port, or with 0 on any, in both versions of IP. Raises `Problem`."""
         try:
-            listener = socket.create_server((host, port), backlog=limits.BACKLOG)
+            sockets = _listen(reach, port)
         except OSError as error:
             if system.is_port_in_use(error):
                 raise Problem(
@@ -43,16 +48,21 @@ class Listener:
                 "Lanplay may not listen on port {port}; choose another, or leave out --port.",
                 port=port,
             ) from error
+        self.port = sockets[0].getsockname()[1]
+        self._accepting = list(map(self._start_accepting, sockets))
+
+    def _start_accepting(self, listener: socket.socket) -> asyncio.Task[None]:
         listener.setblocking(False)
-        self.port = listener.getsockname()[1]
-        self._accepting = asyncio.create_task(self._accept(listener))
-        self._accepting.add_done_callback(lambda _: listener.close())
+        task = asyncio.create_task(self._accept(listener))
+        task.add_done_callback(lambda _: listener.close())
+        return task
 
     def shut(self) -> None:
+        """Take no more callers, and drop those whose handshake is not done."""
         self._is_shut = True
-        if self._accepting:
+        for task in self._accepting:
             # Timers run after reads. Cancelled just before a read, `sock_accept` logs an error.
-            asyncio.get_running_loop().call_later(0, self._accepting.cancel)
+            asyncio.get_running_loop().call_later(0, task.cancel)
         for connection in self._half_open:
             connection.abort()
         self._tasks.cancel()
@@ -61,12 +71,13 @@ class Listener:
         self.shut()
         await self._tasks.close()
         if self._accepting:
-            await asyncio.wait([self._accepting])
+            await asyncio.wait(self._accepting)
 
     async def _accept(self, listener: socket.socket) -> None:
-        """One at a time, so that a crowd takes turns with the game, and whatever goes wrong.
+        """Accept callers one at a time, so that a crowd takes turns with the game.
 
-        On Windows asyncio's own server closes its port for good if a caller hangs up too soon.
+        asyncio's own server would not do: on Windows it closes its port for good if a caller hangs
+        up too soon.
         """
         loop = asyncio.get_running_loop()
         while True:
@@ -105,3 +116,31 @@ class Listener:
         except FAILURES:
             pass
         connection.close()
+
+
+def _listen(reach: Reach, port: int) -> list[socket.socket]:
+    """A port that the system picks for one address may be taken at another, so try a few."""
+    for _try in range(0 if port else _PORTS_TRIED):
+        with contextlib.suppress(OSError):
+            return _listen_everywhere(reach, port)
+    return _listen_everywhere(reach, port)
+
+
+def _listen_everywhere(reach: Reach, port: int) -> list[socket.socket]:
+    """Sockets on one port: at each chosen address, or else at all addresses of both versions."""
+    places: list[tuple[int, SocketAddress]] = [(each.version, each.at(0)) for each in reach.chosen]
+    sockets: list[socket.socket] = []
+    with contextlib.ExitStack() as undo:
+        for version, (host, _, *scope) in places or [(4, ("0.0.0.0", 0)), (6, ("::", 0))]:
+            try:
+                new = socket.create_server(
+                    (host, port, *scope), family=FAMILIES[version], backlog=limits.BACKLOG
+                )
+            except OSError as error:
+                if not sockets or system.is_port_in_use(error):
+                    raise
+                continue  # This machine has no IPv6.
+            sockets.append(undo.enter_context(new))
+            port = new.getsockname()[1]
+        undo.pop_all()
+    return sockets

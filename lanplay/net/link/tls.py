@@ -1,4 +1,4 @@
-"""TLS 1.3 under a throwaway certificate. The handshake inside the link says whose it is."""
+"""Sets up TLS 1.3 with a throwaway certificate. The handshake inside it proves who is who."""
 
 import datetime
 import functools
@@ -14,6 +14,8 @@ from lanplay.text import Problem
 
 @dataclass(frozen=True)
 class Certificate:
+    """A listener's TLS context, and the hash of the certificate that it shows."""
+
     context: ssl.SSLContext
     hash: bytes
 
