@@ -101,7 +101,7 @@ def test_verify_says_what_a_record_shows_and_no_more(games, run, which, said, un
         (lambda good: good[: len(good) // 2], "incomplete"),
         (lambda good: good + b"\n", "changed or damaged"),
         (lambda good: good[:999] + bytes([good[999] ^ 1]) + good[1000:], "changed or damaged"),
-        (lambda good: good[:16] + b"\2" + good[17:], "newer Lanplay"),
+        (lambda good: good[:16] + b"\3" + good[17:], "newer Lanplay"),
         (lambda good: bytes(limits.RECORD_BYTES + 1), "too large"),
     ],
 )

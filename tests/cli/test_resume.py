@@ -107,7 +107,7 @@ def test_a_damaged_journal_is_set_aside_and_the_seat_is_said_to_be_lost(peers, a
 def test_a_newer_journal_asks_for_an_upgrade(peers):
     peer = asked(peers)
     peer.kill()
-    journal_of(peer).write_bytes(journal_of(peer).read_bytes().replace(b"journal 1", b"journal 9"))
+    journal_of(peer).write_bytes(journal_of(peer).read_bytes().replace(b"journal 2", b"journal 9"))
     assert "upgrade" in peers.resume(peer).failure()
 
 
