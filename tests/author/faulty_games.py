@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from lanplay import Game, Left, Option, Outcome
+from lanplay import Board, Game, Item, Left, Option, Outcome, Presenter, Toggle, Zone
 
 GO = [{"go": 1}, {"go": 2}]
 PLANTED = {}
@@ -330,6 +330,24 @@ class BoardRaisesBeforeTheDeal(Sound):
 class BoardIsOneString(Sound):
     def draw(self, view):  # here
         return "board"
+
+
+@planted("board", "no kind of zone")
+class BoardIsNonsense(Sound):
+    @Presenter  # here
+    def board(self, view, events, draft):
+        return Board([Zone("hexagons")])
+
+
+@planted("board", "The board fails with ZeroDivisionError")
+class BoardRaisesAfterAPress(Sound):
+    async def turn(self, table, seat):
+        await table.ask(seat, [{"lay": [1]}])
+
+    @Presenter
+    def board(self, view, events, draft):
+        label = str(1 / (1 - len(draft.toggled)))  # here
+        return Board([Zone("cards", [Item(label, action=Toggle("lay", 1))])])
 
 
 @planted("board", "draw changes the state")

@@ -31,6 +31,7 @@ from lanplay.tui.pages.seated import TalkPrompt
 from lanplay.tui.pages.table import TablePage
 from lanplay.tui.remote import RemoteReplay
 from tests.support import scenes
+from tests.support.parlour import Parlour
 from tests.support.scenes import LONG_TABLE, StillTable, on_stage, table_view, with_player
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -300,3 +301,16 @@ def replay_review(names):
     stage = replay(names)
     stage.dialogs.append(ReviewPage(a_review(names), names))
     return stage
+
+
+@screen
+def grid(names):
+    rules = find_game(str(EXAMPLES / "four_in_a_row.py"))
+    view = table_view(rules, names[:2], lambda view, moves: len(view.game.discs) > 9)
+    return after_keys(at_table(view), "right")
+
+
+@screen
+def several_cards(names):
+    view = table_view(Parlour, names[:4], lambda view, moves: len(view.game.trick) == 3)
+    return after_keys(at_table(view), "enter", "right", "right")

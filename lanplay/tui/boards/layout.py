@@ -44,7 +44,7 @@ _ECONOMIES: Sequence[tuple[Callable[[Zone], bool], int]] = (
     (lambda zone: zone.kind == "buttons" and all(item.key for item in zone.items), 0),
     (lambda zone: zone.kind in TABLES, 9),
     (lists.is_long, 3),
-    (lambda zone: zone.kind in TABLES, 5),
+    (lambda zone: zone.kind in TABLES and zone.kind != "grid", 5),
     (lambda zone: zone.kind in CHOICES, 5),
     (lambda zone: zone.kind in (*PIECES, "text"), 1),
     (lambda zone: zone.kind in PIECES and zone.place == "hand", 0),
@@ -112,8 +112,8 @@ def _stacked(zones: Sequence[Zone], look: Look, aside: Aside, size: Size) -> Lin
         others = [band for band in bands if band is not hands[0]]
         # Sketches in the hand must leave the table and the choices the room that they usually take.
         usual = sum(len(band[0].items) + 1 for band in others if band[0].kind in TABLES) + 8
-        corner = _band(hands[0], look, Size(size.width // 2, 8 if size.height > usual + 7 else 5))
-        if len(corner) > 3 and size.height >= usual + len(corner):
+        corner = _band(hands[0], look, Size(size.width, 8 if size.height > usual + 7 else 5))
+        if 3 < len(corner) <= size.height - usual and _width(corner) <= size.width // 2:
             top = _top(others, look, Size(size.width, size.height - len(corner)))
             room = Size(size.width - _width(corner) - 2, size.height - len(top))
             space = 1 if top and text_of(top[-1]).strip() else 0

@@ -34,6 +34,8 @@ def pieces(zone: Zone, look: Look, size: Size) -> Lines:
     """The items side by side, each over its caption. With too little room, they are written out."""
     frame = look.frames.get(zone.id)
     items = [_tumbled(item, index, frame) for index, item in enumerate(zone.items)]
+    if any(item.action for item in items):  # those that cannot be played fade
+        items = [i if i.action else replace(i, marks=(*i.marks, "faint")) for i in items]
     title = line(zone.title, "faint")
     if zone.owner and not zone.title:
         title = line(zone.owner, seat_style(look.seats, zone.owner) + " strong")
@@ -69,7 +71,9 @@ def _flat(item: Item, look: Look) -> Line:
         spans = clickable(line(text, _border(item, look) + " strong"), item)
     else:
         owner = line(shorten(item.owner, 8) + " ", seat_style(look.seats, item.owner))
-        spans = (owner if item.owner else []) + look.inline(replace(item, marks=()))
+        spans = (owner if item.owner else []) + look.inline(
+            replace(item, marks=[*{*item.marks} - {"chosen"}])
+        )
         spans = line("✓", "accent") + spans if "chosen" in item.marks else spans
     return styled(spans, "focus") if look.points_at(item) else spans
 

@@ -142,6 +142,7 @@ def seats(zone: Zone, look: Look, size: Size) -> Lines:
         columns[columns.index(max(columns))] -= 1
     room = size.width - sum(columns)
     names = max(min(max(longest + 3, 16 if size.width > 70 else 0), room - 4), min(longest + 3, 9))
+    names = names if zone.headings else max(names, min(longest + 3, 14))
     names = min(names, room - NOTE_WIDTH) if room >= 17 + NOTE_WIDTH else names
 
     top = left(line(zone.title if cells(zone.title) < names else "", "faint"), names)
@@ -159,14 +160,19 @@ def seats(zone: Zone, look: Look, size: Size) -> Lines:
         for part, spans, column in zip(item.parts, parts, columns, strict=False):
             row += left(styled(spans, "focus" if look.points_at(part) else ""), column)
         rest = [*parts[len(columns) :], *([line(item.note, "faint")] if item.note else [])]
-        while rest[1:] and width_of(row + rest[0] + joined(rest[1:], DOT)) + 2 > size.width:
+        while rest and width_of(row + _in_a_line(rest)) > size.width:
             rest.pop()
-        row += joined([*rest[:1], joined(rest[1:], DOT)], gap(2))
+        row += _in_a_line(rest)
         if "out" in item.marks:
             row = [span._replace(style="faint") for span in row]
         rows.append(clickable(cut(row, size.width), item))
     heads = [top] if (zone.headings or zone.title) and size.height > 1 else []
     return heads + around(rows, _focus(zone.items, look), size.height - len(heads))
+
+
+def _in_a_line(parts: Lines) -> Line:
+    """The first stands apart, since it is often a score."""
+    return joined([*parts[:1], joined(parts[1:], DOT)], gap(2))
 
 
 def grid(zone: Zone, look: Look, size: Size) -> Lines:
