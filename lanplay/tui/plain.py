@@ -11,9 +11,10 @@ from typing import Any
 
 from lanplay.system import Stdin
 from lanplay.text import Problem, _
-from lanplay.text.decoding import decode_line
+from lanplay.text.decoding import WideToUtf8, decode_line
 from lanplay.tui.draw.palette import for_reader
 from lanplay.tui.evening import Evening
+from lanplay.tui.keyboard.decoder import without_keys
 from lanplay.tui.pages.dialogs import Prompt, Wait
 from lanplay.tui.pages.page import Action, Key, Page, Reading
 from lanplay.tui.screen_stack import ScreenStack
@@ -27,6 +28,7 @@ SETTLE_S = 0.02
 class PlainFront:
     def __init__(self) -> None:
         self._lines: deque[str] = deque()
+        self._utf8 = WideToUtf8()
         self._partial = b""
         self._ended = False
         self._wake = asyncio.Event()
@@ -69,12 +71,14 @@ class PlainFront:
             print(end="\a", flush=True)
 
     def _receive(self, chunk: bytes) -> None:
-        *whole, rest = (self._partial + chunk).split(b"\n")
+        *whole, rest = (self._partial + self._utf8.feed(chunk)).split(b"\n")
         self._partial, self._ended = rest[:LINE_BYTES], not chunk
         if self._ended and rest:
             whole.append(rest)
         for line in whole:
             text = decode_line(line[:LINE_BYTES], sys.stdin.encoding or "utf-8")
+            if self._is_typed:
+                text = without_keys(text)
             self._lines.append(text.replace("\ufeff", "").strip())
         self._wake.set()
 

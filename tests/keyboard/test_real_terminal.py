@@ -1,5 +1,8 @@
 """The same keys, through a real terminal."""
 
+import pytest
+
+from tests.support.peers import lanplay
 from tests.support.terminal import LOOPBACK, Terminal, address_on, make_home
 
 
@@ -18,3 +21,18 @@ def test_editing_keys_edit_the_talk_line_and_only_a_lone_escape_closes_it(tmp_pa
         screen.press("oh no 1 2 ")
         screen.wait_for("Those letters were not played")
         assert not [throw for throw in guest.all("throw", player="kiwi") if throw["kept"]]
+
+
+def test_under_plain_an_arrow_leaves_no_letters_in_the_line(tmp_path):
+    with Terminal("--plain", *LOOPBACK, home=tmp_path) as screen:
+        screen.wait_for("What is your name?")
+        screen.press("Zo", "left", "\x1b[1;5C", "é", "enter")
+        screen.wait_for("Type help for the commands")
+    assert 'name = "Zoé"' in (tmp_path / "settings.toml").read_text("utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_under_plain_a_pipe_is_read_in_whatever_windows_wrote(encoding, tmp_path):
+    windows = {"PYTHONIOENCODING": "cp1252"}
+    lanplay("--plain", *LOOPBACK, home=tmp_path, env=windows, stdin="Zoé\r\n".encode(encoding))
+    assert 'name = "Zoé"' in (tmp_path / "settings.toml").read_text("utf-8")

@@ -12,7 +12,7 @@ import pytest
 from tests.lan.party import OPENING_MOVES, Party, finish, play
 from tests.support.lan import Lan
 from tests.support.peers import lanplay, objects
-from tests.support.terminal import LOOPBACK, Terminal, make_home
+from tests.support.terminal import LOOPBACK, Terminal
 
 PYTHON = os.environ.get("LANPLAY_WINDOWS_PYTHON")
 pytestmark = pytest.mark.skipif(not PYTHON, reason="needs the Wine that .ci/windows sets up")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from lanplay.engine.setup import bots_of, check_seats, find_bot, most_seats
+from lanplay.engine.setup import bot_kind, check_seats, most_seats
 from lanplay.log.roster import is_enrolled, sign_charter
 from lanplay.node.commands import AddBot, Command, Leave, Remove, Say, Start
 from lanplay.node.context import Context
@@ -12,7 +12,7 @@ from lanplay.node.peers.addresses import as_seen_from
 from lanplay.node.peers.links import Neighbour
 from lanplay.node.room.waiting import PING, WaitingRoom
 from lanplay.text import Problem
-from lanplay.text.names import fold, harmless, unique_name
+from lanplay.text.names import harmless, unique_name
 from lanplay.wire import Malformed, limits, messages
 from lanplay.wire.charter import Chair, Member, Setup
 from lanplay.wire.messages import Knock, Reason, Room
@@ -132,10 +132,9 @@ class Opener(WaitingRoom):
 
     def _add_bot(self, typed: str) -> None:
         rules = self.context.rules
-        find_bot(rules, typed)
+        kind = bot_kind(rules, typed)
         if len(self._spots) >= self._most:
             raise Problem("The table has only {most} seats.", most=self._most)
-        kind = next(name for name in bots_of(rules) if fold(name) == fold(typed))
         self._spots.append(Spot(self._unique("bot"), bot=kind))
 
     def _remove(self, name: str) -> None:

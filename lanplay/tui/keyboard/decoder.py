@@ -172,6 +172,17 @@ class KeyDecoder:
         return _joined(high + key)
 
 
+def without_keys(line: str) -> str:
+    """A line that the terminal has edited itself, less the arrows and such that it left in."""
+    keys = KeyDecoder().feed(line.replace("\t", " "))
+    return "".join(key.removeprefix("paste:") for key in keys if is_text(key))
+
+
+def is_text(key: str) -> bool:
+    """Whether the key is a character or a paste, and not a key with a name."""
+    return len(key) == 1 or key.startswith("paste:")
+
+
 def _joined(text: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
 

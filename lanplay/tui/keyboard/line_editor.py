@@ -6,6 +6,7 @@ import unicodedata
 from wcwidth import iter_graphemes
 
 from lanplay.text.names import harmless
+from lanplay.tui.keyboard.decoder import is_text
 
 
 class LineEditor:
@@ -66,8 +67,3 @@ class LineEditor:
         safe = harmless(f"[{one_line}]")[1:-1]  # the brackets keep spaces at either end
         before = unicodedata.normalize("NFC", self.before + safe)
         self.before = before[: self.most_chars - len(self.after)]
-
-
-def is_text(key: str) -> bool:
-    """Whether the key is a character or a paste, and not a key with a name."""
-    return len(key) == 1 or key.startswith("paste:")

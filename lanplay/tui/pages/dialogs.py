@@ -8,7 +8,8 @@ from lanplay.text import _
 from lanplay.text.typed import read_number
 from lanplay.tui.draw.frame import pointed, progress_bar, scrolled
 from lanplay.tui.draw.lines import Line, Lines, Size, around, line, stack, width_of, wrap
-from lanplay.tui.keyboard.line_editor import LineEditor, is_text
+from lanplay.tui.keyboard.decoder import is_text
+from lanplay.tui.keyboard.line_editor import LineEditor
 from lanplay.tui.pages.page import Choice, Key, Page, Reading
 
 T = TypeVar("T")
