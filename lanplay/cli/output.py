@@ -17,7 +17,7 @@ _ASCII_LOOKALIKES = {"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"',
 
 
 def emit(objects: Iterable[Mapping[str, object]], stream: BinaryIO | None = None) -> None:
-    """JSON lines in one write, in UTF-8 whatever the console's encoding."""
+    """Print JSON lines in one write, in UTF-8 whatever the console's encoding."""
     text = "".join([_encode(item) + "\n" for item in objects])
     if not text.isascii():
         # JSON allows these bare, but many readers split lines at them.
@@ -30,7 +30,7 @@ def emit(objects: Iterable[Mapping[str, object]], stream: BinaryIO | None = None
 
 @contextmanager
 def stdout_reserved() -> Iterator[BinaryIO]:
-    """While a game's own code runs: what it prints goes to stderr, not among the JSON lines."""
+    """Keep standard output for JSON lines, and send what a game's own code prints to stderr."""
     stream = sys.stdout.buffer
     with redirect_stdout(sys.stderr):
         yield stream
@@ -42,7 +42,7 @@ def warn(sentence: object) -> None:
 
 
 def report(problem: Problem, *, as_json: bool) -> None:
-    """A command's last words. A fault in a game's code comes with its traceback, for its author."""
+    """Say why a command failed. A fault in a game comes with its traceback, for its author."""
     if trace := getattr(problem, "trace", ""):
         warn(trace.rstrip())
     if as_json:
@@ -85,7 +85,7 @@ codecs.register_error("lanplay", _approximate)
 
 
 def prepare_streams() -> None:
-    """No character and no missing stream may crash a command."""
+    """Set up the standard streams so that no character and no missing one crashes a command."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
@@ -95,7 +95,7 @@ def prepare_streams() -> None:
 
 
 def abandon_stdout() -> None:
-    """Nobody reads it any more, and Python would complain when it flushes at exit."""
+    """Discard standard output once its reader has gone, or Python would complain at exit."""
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

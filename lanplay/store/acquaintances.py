@@ -26,6 +26,7 @@ def has_new_key(home: Home, name: str, identity: bytes) -> bool:
 
 
 def remember(home: Home, name: str, identity: bytes) -> None:
+    """Note that this name has played here with this key."""
     acquaintance = (identity.hex(), fold(name))
     with suppress(Problem):
         if acquaintance in _read(home):

@@ -21,7 +21,7 @@ from lanplay.text import Problem
 FORMAT = heading("cache", 1)
 MOST_BYTES = 64 * 2**20
 MOST_FILES = 16
-"""Each value of an option may have a file of its own, so the oldest make room."""
+"""How many results are kept. Each value of an option may have one, so the oldest make room."""
 SCRAP_AGE_S = 3600
 """A draft this old was left by a process that was killed."""
 
@@ -78,6 +78,7 @@ def _write(work: Preparation, result: bytes) -> None:
 
 
 def _tidy(folder: Path) -> None:
+    """Delete the oldest results, and any drafts that were abandoned."""
     for old in sorted(folder.glob("*.cache"), key=os.path.getmtime)[:-MOST_FILES]:
         old.unlink()
     for draft in folder.glob("*.draft"):

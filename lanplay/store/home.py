@@ -20,7 +20,7 @@ class Home:
 
     @classmethod
     def find(cls) -> "Home":
-        """`LANPLAY_HOME`, or else the system's folder for this user. Nothing is created yet."""
+        """The home in `LANPLAY_HOME`, or else the system's for this user. Nothing is made yet."""
         chosen = os.environ.get("LANPLAY_HOME", "").strip()
         try:
             path = Path(os.path.expanduser(chosen)) if chosen else system.data_folder()

@@ -15,7 +15,7 @@ MOST_BYTES = 1024
 
 
 def load_identity(home: Home) -> Signer:
-    """Made on first use. Peers that start together in one home all get the same one."""
+    """This user's key, made on first use. Peers that start together in one home get the same."""
     path = home.path / "identity"
     if not os.path.exists(path):
         with home.locked():

@@ -55,7 +55,7 @@ def when_free(operation: Callable[[], T]) -> T:
 def sync_file(descriptor: int) -> None:
     """Return once what was written would survive a power cut, as far as the volume can say."""
     if sys.platform == "darwin":
-        # Apple's fsync(2) stops at the drive's own cache. Network and FAT volumes offer no more.
+        # Apple's fsync(2) stops at the drive's own cache. Some volumes offer no more.
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return

@@ -24,7 +24,7 @@ def is_foreign_address(error: OSError) -> bool:
 
 
 def is_unreachable(error: OSError) -> bool:
-    """There is no route."""
+    """Whether there is no route to the host or its network."""
     return means(error, "EHOSTUNREACH", "ENETUNREACH")
 
 

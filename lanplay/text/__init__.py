@@ -1,4 +1,4 @@
-"""Words: ours, which are translated, and the players', which are made harmless."""
+"""Text in and out: translates our sentences, and reads what players type or save."""
 
 from lanplay.text.messages import Message, Problem, _, mark, ngettext, use_language
 

@@ -29,6 +29,7 @@ def harmless(text: str) -> str:
 
 
 def player_name(typed: str) -> str:
+    """A player's name as it will be shown. Raises `Problem` if it is empty or too long."""
     name = _tidy(typed)
     if not 0 < len(name) <= NAME_CHARS:
         raise Problem("A player's name needs 1 to {limit} characters.", limit=NAME_CHARS)

@@ -27,6 +27,10 @@ def holding_dice():
     return gallery.at_table(replace(view, waiting=replace(view.waiting, turn_ends_s=None)))
 
 
+def among_many_moves():
+    return gallery.other_game(scenes.SHORT_NAMES)
+
+
 def orders_after(stage, keys, gap_s=0.0, *, guarded=True):
     """Type at a steady pace, on a clock of our own. A number among the keys is a pause."""
     clock = SimpleNamespace(now_s=0.0, monotonic=lambda: clock.now_s)
@@ -90,15 +94,24 @@ CHUNKS = st.lists(st.lists(PIECES, min_size=1, max_size=6).map(b"".join), max_si
 )
 
 
-@pytest.mark.parametrize("scene", [offered_a_card, holding_dice])
-@settings(derandomize=True, deadline=None, database=None, max_examples=120)
+@pytest.mark.parametrize(
+    ("scene", "opens", "shows"),
+    [
+        (offered_a_card, "t", "Say:"),
+        (holding_dice, "t", "Say:"),
+        (among_many_moves, "/", "all moves"),
+    ],
+)
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
 @given(CHUNKS)
 @example([b"oops\x1b\x7f", b"r 1"])
 @example([b"\x1b\x1b[D", b"a"])
-def test_no_bytes_typed_into_a_text_field_short_of_esc_or_enter_make_a_move(scene, chunks):
+def test_no_bytes_typed_into_a_text_field_short_of_esc_or_enter_make_a_move(
+    scene, opens, shows, chunks
+):
     """With the guard against stray words off, so that only the decoder and the field are tried."""
-    orders, screen = orders_after(scene(), ["t", *keys_in(chunks), *"a 1"], guarded=False)
-    assert orders == [] and "Say:" in screen
+    orders, screen = orders_after(scene(), [opens, *keys_in(chunks), *"a 1"], guarded=False)
+    assert orders == [] and shows in screen
 
 
 SENTENCES = ["really?", "a bluff", "pas vrai", "ça va 1 peu", "aah", "réel", "va", "bof", "I pass"]

@@ -166,6 +166,9 @@ def table_view(rules, names, stop=None, *, bot="plain", script=None, options=Non
         outcome=outcome,
         cheat=None,
         rematch=None,
+        resting=False,
+        cheats=(),
+        lacking=(),
         protocol=1,
     )
 
