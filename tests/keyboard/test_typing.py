@@ -56,7 +56,7 @@ def orders_after(stage, keys, gap_s=0.0, *, guarded=True):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(screen_stack, "time", clock)
         screen = asyncio.run(run())
-    return stage.page.sitting.session.commands, screen
+    return stage.page.table.session.commands, screen
 
 
 def keys_in(chunks):
