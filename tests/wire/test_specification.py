@@ -8,10 +8,10 @@ import msgpack
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from lanplay.wire import Malformed, limits
+from lanplay.wire import Malformed, Skippable, limits
 from lanplay.wire.messages import MESSAGES
 from lanplay.wire.statements import STATEMENTS
-from tests.wire.vectors import PATH, text
+from tests.wire.vectors import PATH, PATH_2, text, text_2
 
 VECTORS = json.loads(PATH.read_text())
 
@@ -21,7 +21,28 @@ def page(name):
 
 
 def test_lanplay_still_makes_the_published_vectors():
-    assert text() == PATH.read_text()
+    assert (text(), text_2()) == (PATH.read_text(), PATH_2.read_text())
+
+
+@pytest.mark.parametrize(("codec", "part"), [(MESSAGES, "messages"), (STATEMENTS, "statements")])
+def test_what_is_new_in_version_2_is_in_the_page_and_is_malformed_in_version_1(codec, part):
+    rows = json.loads(PATH_2.read_text())[part]
+    assert {row["array"][0] for row in rows} >= set(codec.newer)
+    for number in codec.newer:
+        assert f"| *{number}* | *{codec.kinds[number].__name__}* |" in page("messages.md")
+    for payload in (bytes.fromhex(row["payload"]) for row in rows if row["name"] != "Chartered"):
+        assert codec.encode(codec.decode(payload)) == payload
+        with pytest.raises(Malformed):
+            codec.decode(payload, protocol=1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "protocol", "skipped"), [(64, 2, True), (63, 2, False), (64, 1, False)]
+)
+def test_only_version_2_skips_an_unknown_kind_and_only_a_high_one(kind, protocol, skipped):
+    with pytest.raises(Malformed) as raised:
+        MESSAGES.decode(msgpack.packb([kind, "later"]), protocol)
+    assert isinstance(raised.value, Skippable) == skipped
 
 
 @pytest.mark.parametrize(("codec", "part"), [(MESSAGES, "messages"), (STATEMENTS, "statements")])

@@ -1,9 +1,10 @@
-"""Writes protocol/vectors/messages.json: python -m tests.wire.vectors
+"""Writes protocol/vectors/messages.json and messages-2.json: python -m tests.wire.vectors
 
-A change in that file is a change of protocol.
+A change in those files is a change of protocol.
 """
 
 import json
+from dataclasses import replace
 from hashlib import sha256
 
 import msgpack
@@ -11,13 +12,14 @@ import msgpack
 from lanplay.fair.seed import Seed
 from lanplay.log.roster import Roster, enrol, sign_charter
 from lanplay.wire import messages, statements
-from lanplay.wire.charter import Chair, Charter, Setting, Setup
+from lanplay.wire.charter import Chair, Charter, Setting, Setup, Term
 from lanplay.wire.keys import Signer
 from lanplay.wire.messages import MESSAGES
 from lanplay.wire.statements import STATEMENTS, Motion
 from tests.fair.vectors import FOLDER
 
 PATH = FOLDER / "messages.json"
+PATH_2 = FOLDER / "messages-2.json"
 IDENTITY, TABLE_KEY = (Signer(bytes([byte]) * 32) for byte in (1, 2))
 SEED, ROOM, HASH, ADDRESSES = (
     Seed(bytes([3]) * 32),
@@ -103,6 +105,50 @@ def vectors():
     }
 
 
+def vectors_2():
+    """What is new or longer in version 2, under the same secrets."""
+    member = enrol(ROOM, "kiwi", IDENTITY, TABLE_KEY.key, SEED)
+    room = messages.Room(SETUP, (member,), (Chair("kiwi", 0, ""),), (ADDRESSES,), 0, 2)
+    roster = Roster(sign_charter(room.charter, TABLE_KEY))
+
+    def signed(statement):
+        return roster.swear(TABLE_KEY, 0, statement).signed
+
+    report, farewell = (
+        statements.Report(1, 7, False, (1,), HASH),
+        statements.Farewell(1, True, 7, HASH),
+    )
+    motion = Motion((signed(report),), (signed(farewell),), 7, HASH, (2,))
+    said = [
+        statements.Play(2, HASH, msgpack.packb({"keep": []}), 1),
+        statements.Pulse(1, 0, (), (), ADDRESSES, False, True),
+        farewell,
+        report,
+        statements.Accept(1, 9, motion),
+        statements.Rest(5, b"\0"),
+        statements.Halt(),
+    ]
+    sent = [
+        roster.chartered,
+        messages.Knock(member, SETUP.fingerprint, ADDRESSES, (1, 2)),
+        replace(room, terms=(Term("example", b"x"),)),
+        messages.Refusal(2, True),
+        messages.Exhibit(signed(said[0])),
+    ]
+    return {
+        "version": 2,
+        "table id": roster.table,
+        "messages": [_row(MESSAGES, message) for message in sent],
+        "statements": [
+            _row(STATEMENTS, each) | {"signature": signed(each).signature} for each in said
+        ],
+    }
+
+
+def text_2():
+    return json.dumps(vectors_2(), indent=1, default=bytes.hex) + "\n"
+
+
 def _row(codec, message):
     payload = codec.encode(message)
     return {"name": type(message).__name__, "payload": payload, "array": msgpack.unpackb(payload)}
@@ -114,3 +160,4 @@ def text():
 
 if __name__ == "__main__":
     PATH.write_text(text(), newline="\n")
+    PATH_2.write_text(text_2(), newline="\n")
