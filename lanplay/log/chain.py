@@ -37,7 +37,7 @@ class Fate(Enum):
 
 
 @dataclass(slots=True)
-class Page:
+class LogPage:
     """One step of the log, and what its speakers have signed for it so far."""
 
     digest: bytes
@@ -72,7 +72,7 @@ class Log:
     def _begin(self) -> None:
         self.circle = Circle(self._roster, self._seeds)
         self.dealer = FairDealer(self.circle)
-        self.pages = [Page(self._roster.table)]
+        self.pages = [LogPage(self._roster.table)]
         self.step, self.digest = 0, self._roster.table
         """Of the last page."""
         self.missing: list[int] = []
@@ -180,7 +180,7 @@ class Log:
             leavers = [peer for peer in circle.active if self.cuts.get(peer) == self.step]
             if not leavers:
                 return
-            self.pages[-1] = Page(self.digest, self.pages[-1].active)
+            self.pages[-1] = LogPage(self.digest, self.pages[-1].active)
             self._turn_page(hash_parts("log.departure", self.digest, bytes(leavers)))
             circle.active = [peer for peer in circle.active if peer not in leavers]
             circle.departed += leavers
@@ -193,7 +193,7 @@ class Log:
         return Voice(peer, context, moves)
 
     def _turn_page(self, digest: bytes) -> None:
-        self.pages.append(Page(digest))
+        self.pages.append(LogPage(digest))
         self.step, self.digest, self.missing, self._parts = self.step + 1, digest, [], {}
 
     def _resume(self, result: object) -> None:

@@ -13,7 +13,7 @@ from lanplay.text import Problem
 
 SECRET_BYTES = 32
 
-# Each is a key, then its signature of `_DISPUTED_TEXT`. Some libraries accept them, and we must not.
+# Each is a key, then its signature of `_DISPUTED_TEXT`. Some libraries accept these; we must not.
 _DISPUTED = (
     (  # R + torsion
         "17ffad8068dc0de9935d36636f3ad1b5de6de3413b12388e453b05f2a4c1d3db"

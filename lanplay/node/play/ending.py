@@ -94,8 +94,9 @@ class Ending:
 
     def give_up(self, problem: Problem) -> None:
         """Write an unfinished record, and stop. The journal stays, in case the game can go on."""
-        self._hand_in()
-        self._context.fail(problem, resumable=True)
+        if not self._context.stopped:
+            self._hand_in()
+            self._context.fail(problem, resumable=True)
 
     def _mind_unsigned_end(self) -> None:
         """A program cannot be asked whether to go on waiting, so in time it gives up."""
@@ -120,12 +121,13 @@ class Ending:
         if foul := state.foul:
             waits_s += [LINGER_S for each in behind if each.seated and each.peer != foul.peer]
             return self._closing_s + max(waits_s, default=0)
-        # Whoever says that it has the result, and has sent no seed by then, is withholding it.
-        ahead = {each.peer for each in links if each.status and each.status.done}
+        # Whoever has the result and the same notes as we do, and so no seed, is withholding it.
+        level = [each for each in links if each.status and each.status.notes == state.notes.hash]
+        withholding = {each.peer for each in level if each not in behind}
         for peer in self._others():
             if self._has_opened(peer):
                 continue
-            if peer in ahead:
+            if peer in withholding:
                 waits_s.append(LINGER_S)
             elif self._relay.reaches(peer) or self._may_be_cut_off(peer):
                 waits_s.append(SEEDS_S - max(0, self._closing_s - self._patience.heard_s[peer]))

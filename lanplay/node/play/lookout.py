@@ -12,10 +12,12 @@ from lanplay.wire.statements import Farewell
 ALONE_S = 10.0
 """With no link to any player for so long, or for the table's patience, the player is told."""
 WARNING_SHARE, STOPPING_SHARE = 0.75, 0.9
-"""Of the size that a record may have. The rest is room for what comes between two looks."""
+"""Of the size that a record may have. The rest is room for the last moves and notes."""
 
 
 class Lookout:
+    """Notices that this peer is out, that it is alone, or that its game has grown too large."""
+
     def __init__(self, context: Context, state: State, ending: Ending) -> None:
         self._context, self._state, self._ending = context, state, ending
         self._linked_s = context.now_s
@@ -27,7 +29,6 @@ class Lookout:
     def beat(self) -> None:
         if not self._state.is_over:
             self._mind_company()
-            self._mind_size()
 
     def stops_this_peer(self) -> bool:
         """Stop the node if the table has no more place for it. Returns whether it has stopped."""
@@ -73,9 +74,12 @@ class Lookout:
             )
             context.post.tell(Notice(advice))
 
-    def _mind_size(self) -> None:
+    def mind_size(self) -> None:
+        """Stop a game before it has more than a record can hold."""
         state, limit = self._state, limits.RECORD_BYTES >> 20
         share = (state.log.size_bytes + state.membership.size_bytes) / limits.RECORD_BYTES
+        if share < WARNING_SHARE or state.is_over:
+            return
         if share >= STOPPING_SHARE:
             self._ending.give_up(
                 Problem(
@@ -84,7 +88,7 @@ class Lookout:
                     limit=limit,
                 )
             )
-        elif share >= WARNING_SHARE and not self._told_of_size:
+        elif not self._told_of_size:
             self._told_of_size = True
             warning = Message(
                 "This game is nearing the {limit} MiB that a record may hold: end it soon.",

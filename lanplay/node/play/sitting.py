@@ -154,6 +154,7 @@ class Sitting:
         self.relay.settle()
         if state.log.fault:
             raise state.log.fault
+        self.lookout.mind_size()
         if context.stopped:
             return
         if self._told_resting != self.resting:
