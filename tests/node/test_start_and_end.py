@@ -226,7 +226,8 @@ def test_a_seed_that_the_network_holds_back_is_not_called_missing():
     slow = laptops[2]
 
     def stall(laptop, _box):
-        if laptop is slow and slow.state.concluded and not slow.heard(Ended) and not world.cuts:
+        if laptop is slow and slow.state.concluded:
+            world.observers.remove(stall)
             world.cut([slow], laptops)
             world.later(9, world.heal)
 
