@@ -153,6 +153,8 @@ class Bench:
             voice.bind((host, 0))
         except OSError:
             pytest.skip("this system's loopback has only one address")
+        if host != HERE and not _is_heard_as_itself(host):
+            pytest.skip("Wine reports every sender on loopback as 127.0.0.1")
         voice.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(HERE))
         voice.setblocking(False)
         return voice
@@ -176,3 +178,11 @@ class Bench:
         session.news = []
         session.listen(session.news.extend)
         return self.keep(session)
+
+
+def _is_heard_as_itself(host):
+    with socket.socket(type=socket.SOCK_DGRAM) as echo:
+        echo.bind((host, 0))
+        echo.settimeout(10)
+        echo.sendto(b"?", (host, echo.getsockname()[1]))
+        return echo.recvfrom(1)[1][0] == host
