@@ -33,14 +33,16 @@ def press(screen, *keys):
 
 
 def play_until(screen, pattern):
-    """By the hints. Whether the pattern showed at a question, before the game was over."""
+    """Follows the hints until a question matches the pattern. False if the game ends first."""
     while screen.wait_for("game over", "Your move:") != "game over":
         if re.search(pattern, screen.text, re.DOTALL):
             return True
+        asked = screen.text
         screen.press("h")
         screen.wait_for("The best moves")
         screen.press("enter")
         screen.wait_gone("The best moves")
+        screen.wait_until(lambda asked=asked: screen.text != asked)
     return False
 
 

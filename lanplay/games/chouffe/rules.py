@@ -11,7 +11,6 @@ from lanplay.games.chouffe.advice import as_hints, ranked
 from lanplay.games.chouffe.board import PRESENTER
 from lanplay.games.chouffe.bots import BOTS
 from lanplay.games.chouffe.boxes import BOXES, DICE, THROWS, Box, Sheet, legal_moves, points
-from lanplay.games.chouffe.review import review
 from lanplay.games.chouffe.solutions import Solving
 from lanplay.games.chouffe.state import ChouffeState
 from lanplay.text import Message, _, mark
@@ -83,6 +82,8 @@ class Chouffe(ChouffeState, Game):
     def review(
         cls, events: Sequence[Event], seats: Sequence[Seat], options: Mapping[str, int]
     ) -> Review:
+        from lanplay.games.chouffe.review import review  # not needed until a game is over
+
         return review(events, seats, options["bonus"])
 
     @classmethod

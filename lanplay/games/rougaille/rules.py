@@ -9,7 +9,6 @@ from lanplay.engine.coach import Hint, Review
 from lanplay.games.rougaille import words
 from lanplay.games.rougaille.board import PRESENTER
 from lanplay.games.rougaille.bots import BOTS, hints
-from lanplay.games.rougaille.review import review
 from lanplay.games.rougaille.state import HAND, INGREDIENTS, TOO_MANY, Offer, RougailleState, Round
 from lanplay.text import Message, _, mark
 
@@ -166,4 +165,6 @@ class Rougaille(RougailleState, Game):
     def review(
         cls, events: Sequence[Event], seats: Sequence[Seat], options: Mapping[str, int]
     ) -> Review:
+        from lanplay.games.rougaille.review import review  # not needed until a game is over
+
         return review(events, seats, options["ingredients"])

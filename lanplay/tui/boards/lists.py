@@ -1,7 +1,7 @@
 """Draws the zones that are made of words: text, a game's own drawing, buttons and a menu."""
 
 from lanplay.engine.board import Item, Zone
-from lanplay.tui.boards.look import CLICK, DOT, Look, clickable, told_apart
+from lanplay.tui.boards.look import CLICK, DOT, Look, clickable
 from lanplay.tui.draw.frame import pointed, scrolled
 from lanplay.tui.draw.lines import (
     Line,
@@ -61,10 +61,10 @@ def buttons(zone: Zone, look: Look, size: Size) -> Lines:
     items = [item for item in zone.items if item.label]
     if not zone.note and not any(item.parts for item in items) and len(items) <= 1:
         return [centre(_big_button(items[0], look), size.width) if items else []]
-    names = told_apart([item.label for item in items], max(size.width // (len(items) or 1) - 5, 9))
+    room = max(size.width // (len(items) or 1) - 5, 9)
     chips = []
-    for item, name in zip(items, names, strict=True):
-        art = look.art_of(item)
+    for item in items:
+        name, art = look.abridged(item.label, room), look.art_of(item)
         name = f"{art.glyph} {name}" if art and size.width >= 13 * len(items) else name
         chip = _key(item, look) + line(
             name, look.style(item) + " strong" if item.action else "faint"

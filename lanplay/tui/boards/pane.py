@@ -13,7 +13,7 @@ from lanplay.text.typed import has_words
 from lanplay.tui.boards.layout import Aside, lay_out, whole
 from lanplay.tui.boards.lists import NUMBERED, is_long
 from lanplay.tui.boards.look import CLICK, Look, Scrolling
-from lanplay.tui.draw.lines import Lines, Size
+from lanplay.tui.draw.lines import Lines, Size, gap, width_of
 from lanplay.tui.pages.page import Choice, Key, Reading
 
 FRAME_S = 0.07
@@ -106,7 +106,10 @@ class BoardPane:
 
     def finale(self, width: int) -> Lines:
         """The zones that tell how the game ended."""
-        return whole([z for z in self.board.zones if z.id in self.board.finale], self._look, width)
+        zones = [zone for zone in self.board.zones if zone.id in self.board.finale]
+        rows = whole(zones, self._look, width)
+        margin = gap((width - max(map(width_of, rows), default=0)) // 2)
+        return [margin + row for row in rows]
 
     def bindings(self) -> list[Key]:
         keys = [replace(key, makes_move=True) for key in self._item_keys() + self._cursor_keys()]
