@@ -115,7 +115,10 @@ class FourInARow(Game):
             return Item(face=colour, marks=marks, action=Submit({"drop": square[0]}))
 
         rows = [Item(parts=[cell((column, row)) for column in COLUMNS]) for row in reversed(ROWS)]
-        numbers = [Item(str(c), key=str(c), action=Submit({"drop": c})) for c in COLUMNS]
+        numbers = [
+            Item(str(c), key=str(c), spoken=f"column {c}", action=Submit({"drop": c}))
+            for c in COLUMNS
+        ]
         players = [
             Item(parts=[Item(face=colours[seat]), Item(seat, owner=seat)]) for seat in view.seats
         ]

@@ -85,7 +85,8 @@ class LiveBoard:
         if reads := presenter_of(rules).reads:
             with suppress(RulesError):
                 if isinstance(move := guard.guarded(rules, partial(reads, typed)), dict):
-                    actions = ((item.id, item.action) for _zone, item in offered)
+                    # Naming a row is like pressing it, with its question. The rest is typed out.
+                    actions = ((i.id, i.action) for zone, i in offered if zone.kind != "buttons")
                     ids = (id for id, a in actions if isinstance(a, Submit) and a.move == move)
                     return next(ids, move)
         return choose(typed, {item.id: _names(item) for _zone, item in offered})
@@ -116,7 +117,7 @@ def choices(board: Board) -> list[tuple[Zone, Item]]:
 
 def _names(item: Item) -> list[str]:
     value = [str(item.action.value)] if isinstance(item.action, Pick | Toggle) else []
-    return [item.label or spoken(item), *value]
+    return [item.label or spoken(item), item.spoken, *value]
 
 
 def own_board(view: View[Any], events: Sequence[Event], draft: Draft) -> Board:

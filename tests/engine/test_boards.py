@@ -32,7 +32,7 @@ from lanplay.engine.board import as_data, items_of
 from lanplay.engine.definition import flaws
 from lanplay.engine.live_board import MENU, LiveBoard, choices
 from lanplay.engine.seeded import PlainDealer
-from lanplay.games.chouffe import Chouffe
+from lanplay.games.chouffe import Box, Chouffe, Sheet
 from lanplay.games.rougaille import Rougaille
 from tests.support.games import SEATS, game_of
 from tests.support.parlour import Parlour
@@ -301,3 +301,12 @@ def test_the_claims_of_a_round_stay_in_sight_through_the_next():
     last = next(zone for zone in present(view).zones if zone.id == "last")
     verdicts = ["true" if offer.claim == first.face else "a lie" for offer in first.offers]
     assert [line.parts[-1].label for line in last.items[:-1]] == verdicts
+
+
+def test_a_typed_line_names_a_choice_or_is_read_by_the_game():
+    live = LiveBoard(showing(PICKS), (), MOVES)
+    assert (live.read(" BOB "), live.read("c")) == ("bob", None)
+    game = Chouffe({"ann": Sheet(25, {Box.ONES: 1})}, 2, "ann", 1, (), (1, 2, 3, 4, 5))
+    live = LiveBoard(view_of(game), (), game.legal_moves(game.sheets["ann"]))
+    meant = [live.read(typed) for typed in ("kans", "ones", "k", "garder 5,4", "what")]
+    assert meant == ["box:chance", {"score": "ones"}, {"keep": []}, {"keep": [4, 5]}, None]
