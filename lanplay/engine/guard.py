@@ -63,6 +63,14 @@ def describe(rules: type[Game], move: Move) -> str:
     return text(Game.describe(move))
 
 
+def why_not(view: View[Any], answer: Move) -> Message | None:
+    """The game's reason to refuse an answer. It may fail, as an answer can have any shape."""
+    with suppress(RulesError):
+        reason: Message | None = call(view.game, "why_not", view, answer)
+        return reason
+    return None
+
+
 def drawing(view: View[Any]) -> Sequence[str] | None:
     """What `Game.draw` returns. A screen forgives one string in place of a list."""
 
@@ -165,6 +173,7 @@ _CHECKS: dict[str, Callable[..., object]] = {
     "progress": _sentence,
     "describe": _sentence,
     "narrate": _sentence_or_none,
+    "why_not": lambda reason, *_args: _message(reason) if reason else None,
     "draw": _drawing,
     "hints": _hints,
     "review": _review,

@@ -9,12 +9,13 @@ from itertools import chain, repeat
 from random import Random
 from typing import Any
 
+from lanplay.engine import guard
 from lanplay.engine.game import Game, Move
 from lanplay.engine.limits import MOVE_DEPTH
 from lanplay.engine.plain_data import SCALARS, with_faces
 from lanplay.engine.view import View
 from lanplay.text import Message, Problem
-from lanplay.text.names import fold, harmless
+from lanplay.text.names import fold
 from lanplay.text.typed import loose
 
 # Marshal tells equal data from unequal several times faster than `repr`, and unlike `==` it knows
@@ -83,16 +84,9 @@ class LegalMoves:
         if matches:
             reason = Message("That could mean several moves: write it exactly as it is listed.")
         elif isinstance(answer, dict):
-            reason = self._why_not(answer)
+            reason = guard.why_not(self._view, answer)
         reason = reason or Message("That is not a legal move: answer with one of those listed.")
         raise IllegalMove(reason.template, **reason.fields) from None
-
-    def _why_not(self, answer: Move) -> Message | None:
-        try:
-            reason = self._view.game.why_not(self._view, answer)
-        except Exception:  # An answer can have any shape, and must not be able to end the game.
-            return None
-        return Message(harmless(reason)) if isinstance(reason, str) and reason else reason or None
 
 
 def _are_plain(moves: Sequence[Move]) -> bool:
