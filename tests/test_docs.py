@@ -30,6 +30,12 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
 
 
+def test_every_path_on_the_map_exists():
+    paths = re.findall(r"`([\w*/]+(?:\.py|/))`", read(ROOT / "docs/architecture.md"))
+    found = [any([*(ROOT / "lanplay").glob(path), *ROOT.glob(path)]) for path in paths]
+    assert paths and [path for path, exists in zip(paths, found, strict=True) if not exists] == []
+
+
 def test_every_command_is_in_the_manual():
     assert [c for c in COMMANDS if f"| `lanplay {c}" not in read(ROOT / "docs/cli.md")] == []
 

@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -100,6 +102,39 @@ def test_what_only_one_system_has_stays_in_one_package():
 
     users = {source: found for source, tree in SOURCES.items() if (found := uses(tree))}
     assert set(map(part_of, users)) == {"system"}, users
+
+
+def test_no_imports_form_a_cycle():
+    """Those inside functions and under `TYPE_CHECKING` count too."""
+
+    def module(source):
+        return (
+            "lanplay",
+            *source.removesuffix(".py").removesuffix("__init__").strip("/").split("/"),
+        )
+
+    modules = {tuple(filter(None, module(source))): tree for source, tree in SOURCES.items()}
+    needs = {
+        name: {
+            next(known for known in (tuple(used), tuple(used[:-1])) if known in modules)
+            for used in imports(tree)
+            if used[0] == "lanplay"
+        }
+        for name, tree in modules.items()
+    }
+    assert len(list(TopologicalSorter(needs).static_order())) == len(SOURCES)
+
+
+def test_no_class_name_is_defined_twice():
+    homes = defaultdict(list)
+    for source, tree in SOURCES.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(source)
+    # Both are released names: one in docs/api.md, the other in protocol/.
+    released = {"Report": ["author/report.py", "wire/statements.py"]}
+    twins = {name: sources for name, sources in homes.items() if sources[1:]}
+    assert twins in ({}, released)
 
 
 def test_neither_the_app_nor_a_front_end_names_a_game():

@@ -26,8 +26,7 @@ class Company:
 
     def count(self, view: TableView) -> None:
         """Take note of a game that has ended."""
-        if view.cheat is not None:
-            self.banned.add(view.cheat.identity)
+        self.banned.update(cheat.identity for cheat in view.cheats)
         if view.outcome is not None and len(view.players) > 1:
             self.wins.update(view.outcome.winners)
 

@@ -70,10 +70,20 @@ class Feed:
                 yield FeedEntry(
                     _(text) if text in guard.all_taunts(self._rules) else text, "", player
                 )
+            case news.Away(player, resting=True) if not self._has_ended:
+                yield FeedEntry(_("{player} is resting.", player=player))
             case news.Away(player) if not self._has_ended:
                 yield FeedEntry(_("{player} is away.", player=player), "bad")
             case news.Back(player) if not self._has_ended:
                 yield FeedEntry(_("{player} is back.", player=player), "good")
+            case news.Gone(player, news.Cause.EXPELLED, reason) if reason is not None:
+                words = _(
+                    "{player} is expelled: their computer {reason}.", player=player, reason=reason
+                )
+                yield FeedEntry(words, "bad")
+            case news.Gone(player, news.Cause.DROPPED):
+                words = _("{player} is no longer at the table: dropped by a vote.", player=player)
+                yield FeedEntry(words, "bad")
             case news.Gone(player):
                 yield FeedEntry(_("{player} is no longer at the table.", player=player), "bad")
             case news.Notice(message):

@@ -65,12 +65,12 @@ def plan_for(found: Found, search: Search) -> Join:
         found.addresses,
         found.watch_addresses,
         watching=search.watching,
-        table=found.label,
-        options=setup.options,
+        setup=setup,
         private=setup.private,
         code=search.code if setup.private else None,
         auto=search.auto,
         port=search.port,
+        wait_s=search.wait_s,
     )
 
 
@@ -90,7 +90,8 @@ def _open(found: Found, kept: Collection[bytes]) -> LobbyTable:
 def _unfinished(journal: str, game: Unfinished) -> LobbyTable:
     others = tuple(name for name in game.players if name != game.you)
     table = harmless(game.setup.table)
-    return LobbyTable(journal, table, _title(game.setup.game), others, "", _("resume"))
+    progress = _("waiting room") if game.peers > len(game.players) else ""
+    return LobbyTable(journal, table, _title(game.setup.game), others, progress, _("resume"))
 
 
 def _how_far(told: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,8 @@ class Person:
     """A pause of their own choosing, instead of that."""
     votes_alone: bool = False
     """Whether to vote for a drop without being asked, as a program must."""
+    min_protocol: int = 1
+    """The oldest version of the protocol that they will play by."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,14 @@ class Join:
     addresses: Sequence[str]
     watch_addresses: Sequence[str] = ()
     watching: bool = False
-    table: str = ""
-    options: Mapping[str, int] = field(default_factory=dict)
-    """As the table is listed, so that the bot in `auto` can get ready."""
+    setup: Setup | None = None
+    """As the table is listed, if it is. What counts is what its opener says."""
     private: bool = False
     code: str | None = field(default=None, repr=False)
     auto: str | None = None
     port: int = 0
+    wait_s: float = 0.0
+    """How long to go on knocking, if that is longer than usual."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ class Resume:
     journal: str
     rules: type[Game] | None = None
     auto: str | None = None
+    ending: bytes | None = field(default=None, repr=False)
+    """Another player's record of this game, to finish the seat from."""
 
 
 Plan = Host | Solo | Join | Resume

@@ -125,7 +125,7 @@ class ReplayedGame:
             tuple(self._entries()),
             self._next_moment(),
             playback.verdict.outcome,
-            playback.verdict.cheat,
+            None if playback.verdict.standstill else playback.verdict.cheat,
             self.review,
         )
 

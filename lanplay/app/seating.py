@@ -15,8 +15,10 @@ from lanplay.engine.board import presenter_of
 from lanplay.engine.coach import Progress
 from lanplay.games.catalogue import game_for
 from lanplay.node import Node, Profile, Unfinished, peek_journal
+from lanplay.node.commands import Finish
 from lanplay.text import Problem
 from lanplay.wire import Malformed
+from lanplay.wire.limits import PROTOCOL
 
 QUICK_BOTS = frozenset({"plain", "random"})
 """The bots that need none of a game's slow work."""
@@ -39,16 +41,18 @@ async def open_session(
     storage, rules = ports.storage, plan.rules
     profile = _profile(person, rules, plan.auto)
     if isinstance(plan, Join):
-        await prepare_bots(storage, rules, plan.options, [plan.auto], progress)
-        node = await _guest(storage, plan, replace(profile, code=plan.code))
+        if plan.setup is not None:
+            await prepare_bots(storage, rules, plan.setup.options, [plan.auto], progress)
+        knock_s = max(profile.first_link_s, plan.wait_s)
+        node = await _guest(storage, plan, replace(profile, code=plan.code, first_link_s=knock_s))
     else:
         await prepare_bots(storage, rules, plan.setup.options, [plan.auto, *plan.bots], progress)
         if isinstance(plan, Host) and plan.setup.private:
             profile = replace(profile, code=plan.code or new_code())
         identity = await storage.identity()
         node = Node.open(rules, plan.setup, profile, identity, *_fresh(), plan.bots, banned)
-    if not (node.watching or isinstance(plan, Solo)):
-        storage.new_journal().close()  # better to learn now that there can be no journal
+    if isinstance(plan, Host):
+        storage.new_journal().close()  # it begins with the game: better to learn now if it cannot
     session = Session(node, storage, rules.name)
     if isinstance(plan, Solo):
         await session.start(None, 0, or_any_port=False)
@@ -92,7 +96,9 @@ async def _guest(storage: Storage, plan: Join, profile: Profile) -> Node:
         addresses = plan.watch_addresses or plan.addresses
         return Node.watch(plan.rules, plan.room, addresses, profile, *_fresh())
     identity = await storage.identity()
-    return Node.join(plan.rules, plan.room, plan.addresses, profile, identity, *_fresh())
+    return Node.join(
+        plan.rules, plan.room, plan.addresses, profile, identity, *_fresh(), plan.setup
+    )
 
 
 async def _resume(
@@ -103,15 +109,19 @@ async def _resume(
         game = peek(entries)
         rules = game_for(game.setup.game, game.setup.fingerprint, plan.rules)
         node = Node.resume(rules, entries, _profile(person, rules, plan.auto), time.monotonic())
+        if plan.ending is not None:
+            node.command(Finish(plan.ending), time.monotonic())
         view = node.view()
-        assert view is not None
-        mine = next(player.identity for player in view.players if player.name == view.you)
-        bots = [player.bot for player in view.players if player.identity == mine]
+        players = view.players if view else ()
+        mine = [player.identity for player in players if player.name == game.you]
+        bots = [player.bot for player in players if player.identity in mine]
         await prepare_bots(ports.storage, rules, game.setup.options, [plan.auto, *bots], progress)
     except BaseException:
         journal.close()
         raise
     session = Session(node, ports.storage, rules.name, journal)
+    if plan.ending is not None:
+        session.released.set()  # the table has gone, so there is nobody to stay for
     # Where multicast fails, the others can only look for this peer where it was.
     await session.start(ports.network if game.peers > 1 else None, game.port, or_any_port=True)
     return session, rules
@@ -121,7 +131,8 @@ def _profile(person: Person, rules: type[Game], auto: str | None) -> Profile:
     pause_s = person.bot_pause_s
     if pause_s is None:
         pause_s = presenter_of(rules).bot_pause_s * person.pace
-    return Profile(person.name, auto, pause_s, person.votes_alone)
+    protocols = tuple(range(person.min_protocol, PROTOCOL + 1))
+    return Profile(person.name, auto, pause_s, person.votes_alone, protocols=protocols)
 
 
 def _fresh() -> tuple[bytes, float]:

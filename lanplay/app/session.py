@@ -9,7 +9,7 @@ from contextlib import suppress
 from lanplay.app.ports import Network, OpenJournal, Storage, Transport
 from lanplay.node import Node
 from lanplay.node.commands import Command, Leave
-from lanplay.node.news import Cheated, Ended, Failed, News
+from lanplay.node.news import Cheated, Ended, Failed, News, Released
 from lanplay.node.outbox import Outbox
 from lanplay.node.views import RoomView, TableView
 from lanplay.text import Problem
@@ -31,6 +31,8 @@ class Session:
         self.last_word: Ended | Cheated | Failed | None = None
         self.over = asyncio.Event()
         """Set with the last word."""
+        self.released = asyncio.Event()
+        """Set once no other player still needs the ending from this peer."""
         self._node = node
         self._storage = storage
         self._game = game
@@ -190,6 +192,8 @@ class Session:
                     if isinstance(item, Ended | Cheated | Failed):
                         self.last_word = item
                         self.over.set()
+                    if isinstance(item, Released | Failed):
+                        self.released.set()
                 if self._listener is None:
                     break
                 news, self._news = self._news, []

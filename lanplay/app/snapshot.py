@@ -88,6 +88,7 @@ class Snapshot:
     starts_with: int = 0
     """Play starts when so many are seated, or with 0 when the opener says so."""
     turn_s: int = 0
+    patience_s: int = 0
     allows_hints: bool = False
     protocol: int = 0
     players: Sequence[Player] = ()
@@ -112,11 +113,14 @@ class Snapshot:
     dropping: Sequence[str] = ()
     majority: bool = True
     autopilot: str | None = None
+    resting: bool = False
     fairness: Fairness | None = None
 
     # At the end.
     outcome: Outcome | None = None
     cheat: Cheat | None = None
+    cheats: Sequence[Cheat] = ()
+    lacking: Sequence[str] = ()
     rematch: Invitation | None = None
     is_finished: bool = False
     """The node has had its last word: one of `ending`, `cheat` and `failure`."""

@@ -17,7 +17,17 @@ from lanplay.engine import Game, guard
 from lanplay.engine.board import TAUNTS, presenter_of
 from lanplay.node import news
 from lanplay.node.views import Act, RoomView, TableView
-from lanplay.text import Problem, _
+from lanplay.text import Message, Problem, _
+from lanplay.wire.addresses import worth_showing
+
+
+class LeftARecord(Problem):
+    """A game that could not go on, and of which an unfinished record was written."""
+
+    def __init__(self, cause: Problem, record: str) -> None:
+        where = Message("The record is in {path}", path=record)
+        super().__init__("{cause} {where}", cause=cause.message, where=where)
+        self.record = record
 
 
 class Stay:
@@ -44,8 +54,10 @@ class Stay:
     @property
     def failure(self) -> Problem | None:
         """Why this player will not see the game end, if that is so."""
-        word = self.session.last_word
-        return word.problem if isinstance(word, news.Failed) else None
+        word, record = self.session.last_word, self.session.record
+        if not isinstance(word, news.Failed):
+            return None
+        return word.problem if record is None else LeftARecord(word.problem, record)
 
     @property
     def allows_hints(self) -> bool:
@@ -124,6 +136,7 @@ class Stay:
             options=view.setup.options,
             starts_with=view.setup.seats,
             turn_s=view.setup.turn_s,
+            patience_s=view.setup.patience_s,
             allows_hints=self.allows_hints,
             protocol=view.protocol,
             players=tuple(view.players),
@@ -137,7 +150,7 @@ class Stay:
             snapshot,
             stage="room",
             opener=view.opener,
-            addresses=tuple(view.addresses),
+            addresses=tuple(worth_showing(view.addresses)),
             most_seats=view.setup.seats or view.most_seats,
         )
 
@@ -161,9 +174,12 @@ class Stay:
             dropping=tuple(view.dropping),
             majority=view.majority,
             autopilot=view.autopilot,
+            resting=view.resting,
             fairness=view.fairness,
             outcome=view.outcome,
             cheat=view.cheat,
+            cheats=tuple(view.cheats),
+            lacking=tuple(view.lacking),
             rematch=view.rematch,
             review=replay.review if replay else None,
         )
@@ -213,6 +229,10 @@ def _as_opener(room: RoomView) -> Iterator[str]:
 
 def _as_player(view: TableView) -> Iterator[str]:
     yield "take_back" if view.autopilot else "autopilot"
+    if view.resting:
+        yield "wake"
+    elif view.protocol > 1 and other_people(view):
+        yield "rest"
     movers = view.waiting.players if view.waiting and view.waiting.act is Act.MOVE else ()
     if view.dropping:
         yield "keep_waiting"

@@ -1,7 +1,7 @@
 """A player's time at a table, from the waiting room to the result and through every rematch."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import replace
 
 from lanplay.app import rematch
@@ -16,11 +16,10 @@ from lanplay.app.snapshot import Action, Snapshot
 from lanplay.app.stay import Stay
 from lanplay.engine import Game, guard
 from lanplay.engine.coach import Progress
-from lanplay.engine.setup import bots_of, find_bot
+from lanplay.engine.setup import bot_kind, bots_of
 from lanplay.node import commands, news
 from lanplay.node.views import TableView
 from lanplay.text import Problem, _
-from lanplay.text.typed import choose_name
 
 Subscriber = Callable[[Sequence[news.News | NewKey]], None]
 
@@ -29,6 +28,8 @@ _COMMANDS: Mapping[str, commands.Command] = {
     "hurry": commands.Hurry(),
     "drop": commands.Drop(),
     "keep_waiting": commands.KeepWaiting(),
+    "rest": commands.Doze(),
+    "wake": commands.Wake(),
     "take_back": commands.Autopilot(None),
 }
 
@@ -53,6 +54,8 @@ class Visit:
         """The table before a rematch. It stays open until that starts: latecomers need it."""
         self._moving = asyncio.Lock()
         """Held while the player is on the way to another room."""
+        self._sessions = {session}
+        """All that are still open."""
         self._errands: set[asyncio.Task[None]] = set()
 
     @property
@@ -121,16 +124,20 @@ class Visit:
     async def close(self) -> None:
         """Go, without giving up the seat: the action `leave` does that."""
         self._subscribers.clear()
+        for errand in self._errands:
+            errand.cancel()
         if self._errands:
             await asyncio.wait(self._errands)
-        await self.session.close()
-        await self._close_before()
+        while self._sessions:
+            await self._sessions.pop().close()
 
     def _hear(self, batch: Sequence[news.News]) -> None:
         if batch or self._snapshot is None or not self._stay.looks_the_same():
             self._tell(self._stay.hear(batch))
         if self._before is not None and isinstance(self.session.view(), TableView):
-            self._run_errand(asyncio.create_task(self._close_before()))
+            before, self._before = self._before.session, None
+            before.listen(None)
+            self._run_errand(self._serve_out(before))
 
     def _tell(self, told: Sequence[news.News | NewKey]) -> None:
         self._snapshot = None
@@ -140,8 +147,7 @@ class Visit:
     async def _prepared(self, typed: str, progress: Progress) -> str:
         """The bot's name as the game spells it, once that bot can move without delay."""
         rules, view = self._stay.rules, self.session.view()
-        kind = choose_name(typed, bots_of(rules)) or typed
-        find_bot(rules, kind)
+        kind = bot_kind(rules, typed)
         if view is not None:
             await prepare_bots(self._ports.storage, rules, view.setup.options, [kind], progress)
         return kind
@@ -165,8 +171,8 @@ class Visit:
     def _hear_before(self, batch: Sequence[news.News]) -> None:
         if talk := [item for item in batch if isinstance(item, news.Said)]:
             self._tell(self._stay.hear(talk))
-        if self._is_in_the_wrong_room() and not self._errands:
-            self._run_errand(asyncio.create_task(self._move_over()))
+        if self._is_in_the_wrong_room():
+            self._run_errand(self._move_over())
 
     def _is_in_the_wrong_room(self) -> bool:
         """If two players open a rematch at once, the old table settles on one of the rooms."""
@@ -184,28 +190,31 @@ class Visit:
                     wrong.fail(problem)
                     return
                 await wrong.leave()
-                await wrong.close()
+                await self._serve_out(wrong)
 
     async def _try_again(self, plan: Join) -> None:
         async with self._moving:
             refused = self.session
             await self._move_to(plan)
-            await refused.close()
+            await self._serve_out(refused)
 
     async def _move_to(self, plan: Plan, progress: Progress = unheard) -> None:
         """Take a place at another table, and stop listening to the present one."""
         ports, company = self._ports, self._company
         session, rules = await open_session(ports, plan, self._person, company.banned, progress)
+        self._sessions.add(session)
         self.session.listen(None)
         self._plan, self._snapshot = plan, None
         self._stay = Stay(ports, company, session, rules, self._stay.feed.entries())
         session.listen(self._hear)
 
-    async def _close_before(self) -> None:
-        before, self._before = self._before, None
-        if before is not None:
-            await before.session.close()
+    async def _serve_out(self, session: Session) -> None:
+        """Close an earlier table, once nobody there needs anything more from this peer."""
+        await session.released.wait()
+        await session.close()
+        self._sessions.discard(session)
 
-    def _run_errand(self, task: asyncio.Task[None]) -> None:
+    def _run_errand(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
         self._errands.add(task)
         task.add_done_callback(self._errands.discard)

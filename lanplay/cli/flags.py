@@ -8,11 +8,12 @@ import re
 from typing import TYPE_CHECKING
 
 from lanplay import system
-from lanplay.cli.usage import as_usage, seconds
+from lanplay.cli.usage import as_usage, seconds, whole_number
 from lanplay.store.home import Home
 from lanplay.store.settings import load_settings
 from lanplay.text import _
 from lanplay.text.names import NAME_CHARS, harmless, player_name
+from lanplay.wire.limits import OLDEST_PROTOCOL, PROTOCOL
 
 if TYPE_CHECKING:
     from lanplay.engine import Game
@@ -39,6 +40,15 @@ def add_auto(parser: argparse.ArgumentParser) -> None:
         default=0.0,
         metavar="SECONDS",
         help=_("with --json: how long your bots wait before each move (0)"),
+    )
+
+
+def add_min_protocol(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-protocol",
+        type=whole_number(OLDEST_PROTOCOL, PROTOCOL),
+        metavar="N",
+        help=_("with 2, share no table with a Lanplay that knows only the weaker version 1"),
     )
 
 

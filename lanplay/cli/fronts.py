@@ -35,7 +35,10 @@ def show(plan: Plan | Search | Playback | None, args: argparse.Namespace) -> int
     interface = getattr(args, "interface", None)
     from lanplay.tui.launch import launch
 
-    return launch(plan, home=Home.find(), name=name, interface=interface, plain=args.plain)
+    oldest = getattr(args, "min_protocol", None)
+    return launch(
+        plan, Home.find(), name=name, interface=interface, plain=args.plain, min_protocol=oldest
+    )
 
 
 def _remember_first_choices(name: str | None, language: str | None) -> None:

@@ -46,7 +46,8 @@ def report(problem: Problem, *, as_json: bool) -> None:
     if trace := getattr(problem, "trace", ""):
         warn(trace.rstrip())
     if as_json:
-        emit([{"event": "error", "message": problem.message.english}])
+        error = {"event": "error", "message": problem.message.english}
+        emit([error | {"record": problem.record} if hasattr(problem, "record") else error])
     warn(problem)
 
 

@@ -70,7 +70,10 @@ class Playback:
 
 def verify(record: Record, rules: type[Game]) -> Verdict:
     """Raises `BadRecord` unless the record is valid, and so `NoResult` for an unfinished one."""
-    return _require_end(examine(record, rules)[1])
+    verdict = examine(record, rules)[1]
+    if problem := lack_of_result(verdict):
+        raise problem
+    return verdict
 
 
 def examine(
@@ -100,9 +103,10 @@ def examine(
     return state, verdict_on(state, signatures)
 
 
-def _require_end(verdict: Verdict) -> Verdict:
+def lack_of_result(verdict: Verdict) -> NoResult | None:
+    """Why a record that passed `examine` is not valid, if it is not."""
     if verdict.standstill is None:
-        return verdict
+        return None
     players = ", ".join(verdict.standstill.awaited)
     problem = (
         NoResult("This game has no result: played out, unsigned by {players}.", players=players)
@@ -112,7 +116,7 @@ def _require_end(verdict: Verdict) -> Verdict:
         )
     )
     problem.verdict = verdict
-    raise problem
+    return problem
 
 
 def _feed(record: Record, state: State, watch: Callable[[Log], None]) -> int:

@@ -34,6 +34,8 @@ class Settings:
     mouse: bool = True
     guided: tuple[str, ...] = ()
     """The games whose guided first game has been played."""
+    min_protocol: int = 1
+    """With 2, no table is shared with a Lanplay that knows only version 1."""
 
 
 def settings_path(home: Home) -> Path:
@@ -198,6 +200,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "bell": _switch,
     "mouse": _switch,
     "guided": _games,
+    "min_protocol": lambda value: (1, 2)[("1", "2").index(str(value))],
 }
 _OTHER_KEYS = {
     "name": ("nom", "naam"),

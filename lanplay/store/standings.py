@@ -27,7 +27,10 @@ class Archive:
     results: Sequence[Result]
     """Oldest first, and each game once however many peers recorded it here."""
     cheated: int
-    """How many games a cheat ended. They have no result."""
+    """In how many games a cheat was proven."""
+    ended_by_cheats: int
+    """How many of those have no result for that reason."""
+    unfinished: int
     unreadable: Sequence[Path]
 
 
@@ -54,7 +57,8 @@ class Standing:
 def read_archive(home: Home) -> Archive:
     """By what each record's writer says of the game: `verify` is what checks that."""
     results: dict[bytes, tuple[int, Result]] = {}
-    cheated, unreadable = set(), []
+    cheated, ended_by_cheats, unfinished = set[bytes](), set[bytes](), set[bytes]()
+    unreadable = []
     for path in record_paths(home):
         try:
             record = read_record(load_record_bytes(path))
@@ -64,6 +68,8 @@ def read_archive(home: Home) -> Archive:
         summary = record.summary
         if summary.cheat:
             cheated.add(record.table)
+        if summary.unfinished or not summary.points:
+            (unfinished if summary.unfinished else ended_by_cheats).add(record.table)
             continue
         result = Result(
             harmless(record.setup.game),
@@ -73,7 +79,9 @@ def read_archive(home: Home) -> Archive:
         )
         results.setdefault(record.table, (record.setup.opened_at_s, result))
     dated = sorted(results.values(), key=lambda pair: pair[0])
-    return Archive([result for _time, result in dated], len(cheated), unreadable)
+    unfinished -= {*results, *ended_by_cheats}
+    counts = len(cheated), len(ended_by_cheats), len(unfinished)
+    return Archive([result for _time, result in dated], *counts, unreadable)
 
 
 def standings(results: Iterable[Result]) -> list[Standing]:

@@ -37,6 +37,8 @@ class Evening:
     home: Home
     settings: Settings
     name: str
+    min_protocol: int | None = None
+    """From the command line. It outranks the setting."""
     quitting: bool = False
     """Ctrl-C was the way out of the last table, so the lobby is not wanted either."""
     farewell: str = ""
@@ -48,7 +50,8 @@ class Evening:
         return PACES[self.settings.pace]
 
     def person(self) -> Person:
-        return Person(self.name, self.pace)
+        oldest = self.min_protocol or self.settings.min_protocol
+        return Person(self.name, self.pace, min_protocol=oldest)
 
     def mark_guided(self, game: str) -> None:
         """Its tips are not shown again."""

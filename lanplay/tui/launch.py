@@ -20,7 +20,13 @@ if TYPE_CHECKING:
 
 
 def launch(
-    plan: Wanted, *, home: Home, name: str | None, interface: str | None, plain: bool
+    plan: Wanted,
+    home: Home,
+    *,
+    name: str | None,
+    interface: str | None,
+    plain: bool,
+    min_protocol: int | None = None,
 ) -> int:
     """Carry out a plan and return the exit status. Raises `Problem` for what stopped it."""
     settings, trouble = load_settings(home)
@@ -35,7 +41,8 @@ def launch(
         front = terminal.TerminalFront()
     runner = asyncio.Runner()
     worker = Worker(home, interface, runner.get_loop())
-    evening = Evening(ScreenStack(front), worker, home, settings, name or settings.name or "")
+    name = name or settings.name or ""
+    evening = Evening(ScreenStack(front), worker, home, settings, name, min_protocol)
     if trouble and not plain:
         evening.stage.notice = str(trouble)  # the screen covers what the command line said of it
     try:

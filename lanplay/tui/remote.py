@@ -68,6 +68,17 @@ class RemoteVisit:
 
         return await self.evening.ask_app(finished, _("Signing the result"))
 
+    async def served(self) -> None:
+        """Wait until nobody needs the ending from this peer any more."""
+
+        async def served(_app: App, _progress: Progress) -> None:
+            assert self._visit is not None
+            await self._visit.session.released.wait()
+
+        if names := ", ".join(self.now.lacking):
+            waiting = _("Staying until {player} has the result too. Esc leaves now.", player=names)
+            await self.evening.ask_app(served, waiting)
+
     def replay(self, _app: App) -> Awaitable[ReplayedGame]:
         assert self._visit is not None
         return self._visit.replay()

@@ -26,6 +26,9 @@ def lines_of(*chunks):
         (b'{"leave":1}', commands.Answer({"leave": 1})),
         (b'{"start":true}', commands.Start()),
         (b'{"hurry":true}', commands.Hurry()),
+        (b'{"lanplay":"Rest"}', commands.Doze()),
+        (b'{"lanplay":"wake"}', commands.Wake()),
+        (b'{"lanplay":"other"}', commands.Answer({"lanplay": "other"})),
         (b'{"bot":"plain"}', commands.Autopilot("plain")),
         (b'{"bot":null}', commands.Autopilot(None)),
         (b'{"say":"' + b"[" * 100 + b'"}', commands.Say("[" * 100)),
@@ -33,6 +36,11 @@ def lines_of(*chunks):
 )
 def test_a_line_becomes_a_command(line, order):
     assert read_order(line) == order
+
+
+def test_a_move_on_offer_outranks_an_order():
+    move = {"lanplay": "rest"}
+    assert read_order(b'{"lanplay":"rest"}', [move].__contains__) == commands.Answer(move)
 
 
 def test_nesting_is_allowed_up_to_its_limit_and_no_further():

@@ -19,8 +19,8 @@ from lanplay.cli import main
 from lanplay.games.chouffe import Chouffe
 legal = Chouffe.legal_moves
 Chouffe.legal_moves = lambda game, sheet: [{"score": "chance"}, *legal(game, sheet)]
-from lanplay.node import Profile
-Profile.__init__.__defaults__ = (*Profile.__init__.__defaults__[:-1], (1,))
+from lanplay.app import seating
+seating.PROTOCOL = 1
 sys.exit(main())
 """
 

@@ -286,7 +286,7 @@ def cheat(names):
 def replay(names):
     view = mid_rougaille(names, "answer")
     scene = SimpleNamespace(board=replace(view.board, you=None), events=len(view.events))
-    verdict = SimpleNamespace(outcome=None, cheat=None)
+    verdict = SimpleNamespace(outcome=None, cheat=None, standstill=None)
     playback = SimpleNamespace(
         rules=Rougaille, scenes=[scene] * 9, events=view.events, departures=[], verdict=verdict
     )

@@ -168,6 +168,20 @@ def test_a_closed_window_is_an_absence_and_the_lobby_leads_back(player):
     kiwi.wait_for("dodo is back")
 
 
+def test_one_key_rests_and_wakes_and_coming_back_later_rests_too(player):
+    screens, _address = seat(player, "chouffe", "kiwi", "dodo")
+    mover, other = by_turn(screens)
+    other.press("s")
+    other.wait_for("You are resting")
+    mover.wait_for(f"Resting: {other.home.name}")
+    other.press("s")
+    mover.wait_gone("Resting:")
+    other.press("ctrl-c")
+    other.click("2 Come back later")
+    assert other.wait_exit() == 0
+    mover.wait_for("Resting:")
+
+
 def test_the_table_is_asked_before_it_drops_a_player_who_then_learns_of_it(player):
     screens, _address = seat(player, "chouffe", "kiwi", "dodo", "gnome", flags=["--patience", 1])
     slow, *others = by_turn(screens)

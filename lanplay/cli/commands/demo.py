@@ -18,7 +18,7 @@ from lanplay import system
 from lanplay.app.plans import Search
 from lanplay.cli import flags, output
 from lanplay.cli.usage import as_usage
-from lanplay.engine import Event, Game
+from lanplay.engine import Event, Game, guard
 from lanplay.engine.board import presenter_of
 from lanplay.engine.setup import check_seats, settle_options, title_of
 from lanplay.games import OURS
@@ -148,7 +148,7 @@ def _watch(peers: Sequence[_Peer], address: str, rules: type[Game], home: Home) 
         pass
     plan = Search(address, watching=True, rules=rules)
     with redirect_stderr(io.StringIO()):  # its last word names a record that is about to go
-        launch(plan, home=home, name=_("spectator"), interface=LOOPBACK, plain=False)
+        launch(plan, home, name=_("spectator"), interface=LOOPBACK, plain=False)
     try:
         peers[0].process.wait(timeout=1)
     except subprocess.TimeoutExpired:
@@ -169,7 +169,7 @@ def _narrate(peers: Sequence[_Peer], rules: type[Game]) -> None:
         if event["event"] == "start":
             print(_("The seats were drawn: {names}.", names=", ".join(event["players"])))
         elif event["event"] not in ("lobby", "notice", "away", "back") and (
-            sentence := rules.narrate(event)
+            sentence := guard.narrate(rules, event)
         ):
             print(sentence, flush=True)
 

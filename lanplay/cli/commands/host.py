@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=whole_number(0, 65535), default=0, metavar="N", help=_("the TCP port")
     )
+    flags.add_min_protocol(parser)
     flags.add_interface(parser)
 
 

@@ -11,6 +11,7 @@ from lanplay.text import _
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     finding.add_arguments(parser)
     flags.add_auto(parser)
+    flags.add_min_protocol(parser)
     parser.add_argument(
         "--port",
         type=whole_number(0, 65535),

@@ -8,6 +8,7 @@ from lanplay.cli.usage import Usage
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_player(parser)
+    flags.add_min_protocol(parser)
     flags.add_interface(parser)
 
 

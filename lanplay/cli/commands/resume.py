@@ -6,13 +6,16 @@ import time
 from dataclasses import dataclass
 
 from lanplay.app.plans import Resume
-from lanplay.cli import flags, fronts, output
-from lanplay.games.catalogue import game_for
+from lanplay.cli import flags, fronts, output, reading
+from lanplay.engine.setup import title_of
+from lanplay.games.catalogue import game_for, installed_games
+from lanplay.log.record import read_record
 from lanplay.node import Unfinished, peek_journal
 from lanplay.store.home import Home
 from lanplay.store.journal import JournalFile, journals
 from lanplay.text import Problem, _
 from lanplay.text.names import fold, harmless
+from lanplay.text.typed import matches
 from lanplay.wire import Malformed
 
 
@@ -32,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=_("which game; without it, the latest that is not being played"),
     )
     parser.add_argument("--list", action="store_true", help=_("only list the unfinished games"))
+    parser.add_argument(
+        "--from",
+        dest="record",
+        metavar="FILE",
+        help=_("finish the game from another player's record of it"),
+    )
     flags.add_player(parser)
     flags.add_auto(parser)
     flags.add_game_file(parser)
@@ -44,12 +53,18 @@ def run(args: argparse.Namespace) -> int:
     if args.list:
         _list(choices, as_json=args.json)
         return 0
+    if not choices:
+        raise Problem("There is no unfinished game here: `lanplay` opens or joins a table.")
+    ending = None if args.record is None else reading.record_bytes(args.record)
+    if ending is not None:
+        room = read_record(ending).charter.members[0].key
+        choices = [each for each in choices if each.game and each.game.room == room]
     choice = _choose(choices, " ".join(args.which).strip(), flags.given_name(args))
     path, game, rules, auto = choice.file.path, choice.game, flags.given_game(args), args.auto
     if game is not None:
         rules = game_for(game.setup.game, game.setup.fingerprint, rules)
         auto = flags.given_auto(args, rules)
-    return fronts.play(Resume(str(path), rules, auto), args)
+    return fronts.play(Resume(str(path), rules, auto, ending), args)
 
 
 def _peek(file: JournalFile) -> Unfinished | None:
@@ -61,11 +76,10 @@ def _peek(file: JournalFile) -> Unfinished | None:
 
 def _choose(choices: list[_Choice], which: str, name: str | None) -> _Choice:
     """A seat that is being played is chosen only if no other fits; resuming it is then refused."""
-    if not choices:
-        raise Problem("There is no unfinished game here: `lanplay` opens or joins a table.")
     if which:
         numbered = [choice for choice in choices if str(choice.number) == which]
-        choices = numbered or [choice for choice in choices if _is_called(choice.game, which)]
+        names = {at: _names(each.game) for at, each in enumerate(choices) if each.game}
+        choices = numbered or [choices[at] for at in matches(which, names)]
     if name:
         exact = [c for c in choices if c.game and fold(c.game.you) == fold(name)]
         choices = exact or [c for c in choices if not c.game or _is_namesake(c.game.you, name)]
@@ -74,8 +88,9 @@ def _choose(choices: list[_Choice], which: str, name: str | None) -> _Choice:
     return min(choices, key=lambda choice: choice.file.in_use)
 
 
-def _is_called(game: Unfinished | None, which: str) -> bool:
-    return game is not None and fold(which) in (fold(game.setup.table), fold(game.setup.game))
+def _names(game: Unfinished) -> list[str]:
+    titles = [title_of(rules) for rules in installed_games() if rules.name == game.setup.game]
+    return [game.setup.table, game.setup.game, *titles]
 
 
 def _is_namesake(seat: str, name: str) -> bool:

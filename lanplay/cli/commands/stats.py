@@ -89,11 +89,23 @@ def _head_to_head(rows: Sequence[Standing]) -> list[str]:
 
 
 def _remarks(archive: Archive) -> Iterator[str]:
-    if archive.cheated:
+    if archive.ended_by_cheats:
         yield ngettext(
             "{count} game was ended by a cheat, and is not counted.",
             "{count} games were ended by a cheat, and are not counted.",
-            archive.cheated,
+            archive.ended_by_cheats,
+        )
+    if survived := archive.cheated - archive.ended_by_cheats:
+        yield ngettext(
+            "{count} game went on without a cheat who was expelled.",
+            "{count} games went on without a cheat who was expelled.",
+            survived,
+        )
+    if archive.unfinished:
+        yield ngettext(
+            "{count} game is unfinished, and is not counted.",
+            "{count} games are unfinished, and are not counted.",
+            archive.unfinished,
         )
     if archive.unreadable:
         yield ngettext(
@@ -112,6 +124,7 @@ def _as_object(archive: Archive, games: dict[str, list[Result]]) -> dict[str, ob
             for game, results in games.items()
         ],
         "cheated": archive.cheated,
+        "unfinished": archive.unfinished,
         "unreadable": [str(path) for path in archive.unreadable],
     }
 

@@ -16,14 +16,14 @@ def event_for(item: news.News | NewKey, record: str | None) -> Event | None:
             return event
         case news.Asked(moves):
             return {"event": "ask", "moves": moves}
-        case news.Started(game, players, you, options):
-            return start(game, players, you, options)
-        case news.Away(player):
-            return {"event": "away", "player": player}
+        case news.Started(game, players, you, options, protocol):
+            return start(game, players, you, options, protocol)
+        case news.Away(player, resting):
+            return {"event": "away", "player": player, "resting": resting}
         case news.Back(player):
             return {"event": "back", "player": player}
-        case news.Gone(player):
-            return {"event": "left", "player": player}
+        case news.Gone(player, cause, reason):
+            return left(player, cause, reason)
         case news.Said(player, text):
             return {"event": "say", "player": player, "text": text}
         case news.Notice(message):
@@ -51,18 +51,27 @@ def lobby(room: RoomView, own_port: int, code: str | None) -> Event:
         "players": [player.name for player in room.players],
         "game": room.rules.name,
         "you": room.you,
+        "protocol": room.protocol,
     }
     return event | {"code": code} if room.opener and code else event
 
 
-def start(game: str, players: Sequence[str], you: str | None, options: Mapping[str, int]) -> Event:
+def start(
+    game: str, players: Sequence[str], you: str | None, options: Mapping[str, int], protocol: int
+) -> Event:
     return {
         "event": "start",
         "game": game,
         "players": list(players),
         "you": you,
         "options": dict(options),
+        "protocol": protocol,
     }
+
+
+def left(player: str, cause: news.Cause, reason: Message | None) -> Event:
+    event = {"event": "left", "player": player, "why": cause.value}
+    return event if reason is None else event | {"reason": reason.english}
 
 
 def end(

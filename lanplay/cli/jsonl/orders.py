@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Callable
 
 from lanplay.node import commands
 from lanplay.text import Problem
@@ -11,6 +12,8 @@ from lanplay.text.typed import quoted
 
 LINE_BYTES = 16 * 1024
 NESTING = 16
+_OWN_ORDERS: dict[str, commands.Command] = {"rest": commands.Doze(), "wake": commands.Wake()}
+"""A released game may use any other key for its moves, so new orders go under `lanplay`."""
 
 _LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 
@@ -41,7 +44,9 @@ class LineReader:
         return [line for line in lines if line.removeprefix(codecs.BOM_UTF8).strip()]
 
 
-def read_order(line: bytes) -> commands.Command:
+def read_order(
+    line: bytes, is_on_offer: Callable[[object], bool] = lambda _move: False
+) -> commands.Command:
     """Any object that is not one of ours is taken for a move."""
     order = _read_object(line)
     if len(order) == 1:
@@ -57,6 +62,8 @@ def read_order(line: bytes) -> commands.Command:
                 return commands.Start()
             case "hurry", True:
                 return commands.Hurry()
+            case "lanplay", str() if value.lower() in _OWN_ORDERS and not is_on_offer(order):
+                return _OWN_ORDERS[value.lower()]
     return commands.Answer(order)
 
 

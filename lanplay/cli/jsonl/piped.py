@@ -5,6 +5,7 @@ import asyncio
 import gc
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from lanplay import system
 from lanplay.app.app import App
 from lanplay.app.company import NewKey
 from lanplay.app.plans import Person, Plan, Search
+from lanplay.app.session import Session
 from lanplay.app.visit import Visit
 from lanplay.cli import flags, output
 from lanplay.cli.jsonl import events
@@ -21,6 +23,7 @@ from lanplay.local.ports import local_ports
 from lanplay.node import commands, news
 from lanplay.node.views import TableView
 from lanplay.store.home import Home
+from lanplay.store.settings import load_settings
 from lanplay.text import Message, Problem
 
 
@@ -35,6 +38,8 @@ async def _play(plan: Plan | Search, args: argparse.Namespace, stdout: BinaryIO)
     app, visit = App(local_ports(Home.find(), args.interface)), None
     pause_s = getattr(args, "bot_pause", 0.0)
     person = Person(flags.unprompted_name(args), bot_pause_s=pause_s, votes_alone=True)
+    oldest = getattr(args, "min_protocol", None) or load_settings(Home.find())[0].min_protocol
+    person = replace(person, min_protocol=oldest)
     task = asyncio.current_task()
     assert task is not None
     system.on_stop(task.get_loop(), task.cancel)
@@ -43,7 +48,10 @@ async def _play(plan: Plan | Search, args: argparse.Namespace, stdout: BinaryIO)
             plan = await _find(app, plan, stdout)
         visit = await app.sit(plan, person)
         gc.freeze()  # or a collection, in the middle of a move, walks every imported module
-        await _Pipe(visit, stdout).run()
+        try:
+            await _Pipe(visit, stdout).run()
+        finally:
+            await _serve_the_ending(visit.session)
     except asyncio.CancelledError:
         view = visit.session.view() if visit else None
         if isinstance(view, TableView) and view.you is not None:
@@ -55,14 +63,21 @@ async def _play(plan: Plan | Search, args: argparse.Namespace, stdout: BinaryIO)
             await visit.close()
 
 
+async def _serve_the_ending(session: Session) -> None:
+    """Stay for whoever still lacks it. A signal cuts this short, and changes no exit status."""
+    if session.over.is_set():
+        with suppress(asyncio.CancelledError):
+            await session.released.wait()
+
+
 async def _find(app: App, search: Search, stdout: BinaryIO) -> Plan:
     def tell(trouble: Message) -> None:
         output.emit([events.notice(trouble)], stdout)
 
     plan = await app.find_to_knock(replace(search, auto=None), tell)
-    if plan.private and plan.code is None:
+    if plan.setup and plan.private and plan.code is None:
         raise Problem(
-            "The table {table} is private: put its code in LANPLAY_CODE.", table=plan.table
+            "The table {table} is private: put its code in LANPLAY_CODE.", table=plan.setup.table
         )
     return replace(plan, auto=search.auto and flags.named_bot(plan.rules, search.auto))
 
@@ -113,7 +128,7 @@ class _Pipe:
                         lines.append(lobby)
                 case news.Ended() | news.Cheated() | news.Failed():
                     self._emit(lines)
-                    self._finish(_failure(item))
+                    self._finish(self._visit.failure or _accusation(item))
                     return
         self._emit(lines)
 
@@ -126,7 +141,7 @@ class _Pipe:
         while self._lines and not (self._over.done() or self._handing_over):
             line = self._lines.popleft()
             try:
-                order = read_order(line)
+                order = read_order(line, self._is_on_offer)
                 if self._scripted and isinstance(order, commands.Answer) and not self._ask():
                     self._lines.appendleft(line)
                     self._stdin.pause()
@@ -152,6 +167,8 @@ class _Pipe:
             self._handing_over = self._loop.create_task(self._hand_over(order.bot))
         else:
             self._session.command(order)
+        if isinstance(order, commands.Doze):
+            self._emit([events.notice(Message("You are resting: the others can play on."))])
 
     async def _hand_over(self, bot: str) -> None:
         """A strong bot may need time to get ready. The lines behind this one wait for that."""
@@ -163,6 +180,9 @@ class _Pipe:
             self._finish(fault)
         self._handing_over = None
         self._obey()
+
+    def _is_on_offer(self, move: object) -> bool:
+        return any(move in ask["moves"] for ask in self._ask())
 
     def _ask(self) -> list[Event]:
         """The `ask` that awaits an answer, if there is one."""
@@ -187,14 +207,11 @@ class _Pipe:
             self._over.set_exception(failure)
 
 
-def _failure(last_word: news.Ended | news.Cheated | news.Failed) -> Problem | None:
-    match last_word:
-        case news.Failed(problem):
-            return problem
-        case news.Cheated(cheat):
-            return Problem(
-                "{player} cheated, and the record proves it: {reason}",
-                player=cheat.player,
-                reason=cheat.reason,
-            )
-    return None
+def _accusation(last_word: news.News) -> Problem | None:
+    if not isinstance(last_word, news.Cheated):
+        return None
+    return Problem(
+        "{player} cheated, and the record proves it: {reason}",
+        player=last_word.cheat.player,
+        reason=last_word.cheat.reason,
+    )

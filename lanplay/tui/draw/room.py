@@ -3,6 +3,7 @@
 from lanplay.app.snapshot import Snapshot
 from lanplay.node.views import Player
 from lanplay.text import _, ngettext
+from lanplay.tui.draw.frame import clock
 from lanplay.tui.draw.lines import Line, Lines, Size, columns, flow, joined, line, width_of
 from lanplay.tui.draw.palette import seat_style
 
@@ -48,6 +49,9 @@ def terms(view: Snapshot) -> list[str]:
     chosen.append(_("hints allowed") if view.allows_hints else _("no hints"))
     if view.turn_s:
         chosen.append(_("{seconds} s a move", seconds=view.turn_s))
+    chosen.append(_("waits {time} for anyone away", time=clock(view.patience_s)))
+    if view.protocol == 1:
+        chosen.insert(0, _("older protocol 1: weaker against cheats, and no resting"))
     if view.watchers:
         chosen.append(_("{count} watching", count=view.watchers))
     return chosen
@@ -65,6 +69,9 @@ def directions(view: Snapshot, width: int) -> Lines:
         told = line(_("Others run lanplay and pick this table, or join") + " ", "faint") + address
         short = line(_("Address:") + " ", "faint") + address
         rows.append(told if width_of(told) <= width else short)
+        others = _("or {addresses}", addresses=", ".join(view.addresses[1:]))
+        if view.addresses[1:] and len(others) <= width:
+            rows.append(line(others, "faint"))
     return rows
 
 

@@ -74,17 +74,26 @@ def absences(view: Snapshot, now_s: float | None, width: int = 44) -> list[str]:
         names = listed(view.overdue, width)
         return [_("Time is up for {player}: drop, or keep waiting?", player=names)]
     ends = {p.name: p.patience_ends_s for p in view.players if p.patience_ends_s is not None}
+    needed = [p.name for p in view.players if p.presence is Presence.RESTING and p.name in ends]
+    if needed and not away and view.you not in needed and _drags_on(view, now_s):
+        return [_("The table needs {player}, who is resting.", player=listed(needed, width))]
     if not ends or now_s is None:
         return [_("Away: {player}.", player=listed(away, width))] if away else []
     time = clock(min(ends.values()) - now_s)
     if away:
         names = listed(away, width)
         return [_("Away: {player}. The table waits {time} more.", player=names, time=time)]
-    waiting = view.waiting
-    if waiting is not None and waiting.act is not Act.MOVE and now_s - waiting.since_s < GRACE_S:
+    if not _drags_on(view, now_s):
         return []
     names = listed(list(ends), width)
     return [_("Hurry, {player}! The table waits {time} more.", player=names, time=time)]
+
+
+def _drags_on(view: Snapshot, now_s: float | None) -> bool:
+    waiting = view.waiting
+    if waiting is None or waiting.act is Act.MOVE:
+        return True
+    return (view.now_s if now_s is None else now_s) - waiting.since_s >= GRACE_S
 
 
 def banner(view: Snapshot, now_s: float, width: int) -> Lines:
@@ -93,8 +102,13 @@ def banner(view: Snapshot, now_s: float, width: int) -> Lines:
         rows += wrap("! " + sentence, width, "bad strong")
     if any(p.name == view.you and p.presence is Presence.OUT for p in view.players):
         rows += wrap(_("You are out. Stay to see who wins, or leave."), width, "tip strong")
+    elif view.resting:
+        rows += wrap(_("You are resting: the others can play on."), width, "tip strong")
     elif view.autopilot:
         rows += wrap(_("A bot is playing for you."), width, "tip strong")
+    resting = [p.name for p in view.players if p.presence is Presence.RESTING]
+    if resting and not rows:
+        rows += wrap(_("Resting: {player}.", player=listed(resting, width - 16)), width, "faint")
     return rows
 
 

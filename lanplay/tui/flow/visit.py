@@ -15,7 +15,7 @@ from lanplay.tui.pages.end import EndPage, PlayAgain, Then
 from lanplay.tui.pages.new_table import NewTable
 from lanplay.tui.pages.page import Cancelled
 from lanplay.tui.pages.room import RoomPage
-from lanplay.tui.pages.table import Parting, TablePage
+from lanplay.tui.pages.table import TablePage, WayOut
 from lanplay.tui.remote import RemoteVisit
 
 
@@ -80,8 +80,8 @@ async def _stay(table: RemoteVisit) -> int | None:
         elif "code" in table.now.can:
             evening.stage.tell(table.now.failure)
             await table.act({"do": "code", "code": await _ask_code(evening)})
-        elif (parting := await _play(table)) is not Parting.OVER:
-            return int(parting is Parting.FOR_GOOD and table.now.you is not None)
+        elif (way_out := await _play(table)) is not WayOut.OVER:
+            return int(way_out is WayOut.FOR_GOOD and table.now.you is not None)
         else:
             status = int(table.now.cheat is not None and table.now.outcome is None)
             if not await _look_back(table):
@@ -90,21 +90,24 @@ async def _stay(table: RemoteVisit) -> int | None:
     return status
 
 
-async def _play(table: RemoteVisit) -> Parting:
-    evening, parting = table.evening, Parting.OVER
+async def _play(table: RemoteVisit) -> WayOut:
+    evening, way_out = table.evening, WayOut.OVER
     if table.now.stage in ("play", "over"):
         if table.now.you is not None:
             evening.farewell = _("Your seat is kept: `lanplay resume` takes you back to it.")
-        parting = await evening.stage.show(TablePage(table))
-    if parting is not Parting.LATER:
+        way_out = await evening.stage.show(TablePage(table))
+    if way_out is not WayOut.LATER:
         evening.farewell = ""
-    if parting is Parting.FOR_GOOD:
+    if way_out is WayOut.LATER and "rest" in table.now.can:
+        await table.act({"do": "rest"})
+    elif way_out is WayOut.FOR_GOOD:
         await _leave(table)
-    elif parting is Parting.OVER and table.now.stage != "over":
+        _name_the_record(table)
+    elif way_out is WayOut.OVER and table.now.stage != "over":
         failure = await table.finished()
         assert failure is not None
         raise failure
-    return parting
+    return way_out
 
 
 async def _look_back(table: RemoteVisit) -> bool:
@@ -124,6 +127,7 @@ async def _look_back(table: RemoteVisit) -> bool:
                     return True
                 if then is Then.DONE:
                     await table.finished()
+                    await table.served()
                     return False
                 await replay(evening, table.replay)
             except Problem as problem:
@@ -133,8 +137,12 @@ async def _look_back(table: RemoteVisit) -> bool:
                     return False
     finally:
         reviewing.cancel()
-        if table.now.record is not None:
-            evening.farewell = _("The record is in {path}", path=table.now.record)
+        _name_the_record(table)
+
+
+def _name_the_record(table: RemoteVisit) -> None:
+    if table.now.record is not None:
+        table.evening.farewell = _("The record is in {path}", path=table.now.record)
 
 
 async def _leave(table: RemoteVisit) -> None:

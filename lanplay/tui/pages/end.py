@@ -150,9 +150,16 @@ class EndPage(Seated[Then | PlayAgain]):
         verdict = result.verdict(now.outcome, now.you)
         head = result.trophy(verdict, size.width) if size.height >= 12 else []
         fates = dict(board.fates)
-        fates |= {p.name: _("has left") for p in now.players if p.presence is Presence.LEFT}
+        ways = {
+            Presence.LEFT: _("has left"),
+            Presence.DROPPED: _("dropped"),
+            Presence.EXPELLED: _("expelled"),
+        }
+        fates |= {p.name: ways[p.presence] for p in now.players if p.presence in ways}
         ranking = result.ranking(now.outcome, board.scores, self.names(), fates, now.wins, size)
-        gone = [p.name for p in now.players if p.presence in (Presence.LEFT, Presence.OUT)]
+        gone = [
+            p.name for p in now.players if p.presence.has_departed or p.presence is Presence.OUT
+        ]
         seeds = result.seed_warnings(now.ending, gone, size.width) if now.ending else []
         return stack([head or [line(verdict, "accent strong")], ranking, seeds], 0)
 
@@ -174,7 +181,7 @@ class EndPage(Seated[Then | PlayAgain]):
         if now.rematch is not None:
             return [Key("r", again, _("join the rematch") if now.you else _("sit down"))]
         label = _("again") if now.alone else _("rematch")
-        keys = [Key("r", again, _("rematch without the cheat") if now.cheat else label)]
+        keys = [Key("r", again, _("rematch without the cheat") if now.cheats else label)]
         if len(self.other_games) == 1:
             [(title, game)] = self.other_games
             keys.append(

@@ -134,7 +134,9 @@ def _row(offer: LobbyTable, players: str) -> tuple[Row, str]:
 
 
 def _company(offer: LobbyTable) -> str:
-    return _("with {players}", players=listed(offer.players, 24)) if offer.players else _("alone")
+    if offer.players:
+        return _("with {players}", players=listed(offer.players, 24))
+    return "" if offer.progress else _("alone")
 
 
 def _wishes() -> list[tuple[Row, Wish]]:

@@ -36,6 +36,11 @@ class Preferences(Form):
         tips = _("Tips during your first game of each kind.")
         drawing = _("For a terminal that shows dice and borders wrongly.")
 
+        older = _("They lower a table to protocol 1, which is weaker against cheats.")
+
+        def allow_older(allowed: bool) -> None:
+            self._put("min_protocol", 1 if allowed else 2)
+
         def put(setting: str) -> partial[None]:
             return partial(self._put, setting)
 
@@ -47,6 +52,7 @@ class Preferences(Form):
             self.switch(_("Mouse"), now.mouse, put("mouse"), mouse),
             self.switch(_("ASCII only"), now.ascii, put("ascii"), drawing),
             self.switch(_("Tips"), not set(self._games) <= set(now.guided), self._guide, tips),
+            self.switch(_("Older Lanplays"), now.min_protocol == 1, allow_older, older),
         ]
 
     def _guide(self, wanted: bool) -> None:

@@ -107,7 +107,7 @@ class ReplayPage(Page[None]):
             return result.verdict(self.now.outcome, None)
         if self.now.cheat is not None:
             return _("{player} was caught cheating", player=self.now.cheat.player)
-        return _("The game is over")
+        return _("This game is unfinished, and has no result.")
 
     async def _step(self, steps: int) -> None:
         self._pause()

@@ -21,13 +21,13 @@ LINGER_S = 2.0
 """How long the last move stays on the board before the result covers it."""
 
 
-class Parting(Enum):
+class WayOut(Enum):
     OVER = auto()
     LATER = auto()
     FOR_GOOD = auto()
 
 
-class TablePage(Seated[Parting]):
+class TablePage(Seated[WayOut]):
     guards_typing = True
 
     def __init__(self, table: RemoteVisit) -> None:
@@ -49,10 +49,10 @@ class TablePage(Seated[Parting]):
             self.pane.show(now.board, now.question, can_go_back="back" in now.can)
         self._ring_if_needed()
         if self.is_over and not (now.outcome and pace):
-            self.finish(Parting.OVER)
+            self.finish(WayOut.OVER)
         elif self.is_over and not self._is_lingering:
             self._is_lingering = True
-            asyncio.get_running_loop().call_later(LINGER_S * pace, self.finish, Parting.OVER)
+            asyncio.get_running_loop().call_later(LINGER_S * pace, self.finish, WayOut.OVER)
 
     def progress(self) -> str:
         return self.now.progress
@@ -78,7 +78,7 @@ class TablePage(Seated[Parting]):
 
     def bindings(self) -> list[Key]:
         if self.is_over:
-            return [Key("enter", partial(self.finish, Parting.OVER), _("result"))]
+            return [Key("enter", partial(self.finish, WayOut.OVER), _("result"))]
         now, keys = self.now, self._absence_keys()
         if not now.moves and not now.autopilot and "keep_waiting" not in now.can:
             keys.append(Key("enter", self.refresh))  # one press too many must not open a menu
@@ -91,6 +91,10 @@ class TablePage(Seated[Parting]):
         keys = self.keys_for("take_back", "b", _("take your seat back")) + keys + self.talk_keys()
         if "autopilot" in now.can:
             keys.append(Key("b", self._hand_over, _("bot plays"), minor=True))
+        if "rest" in now.can:
+            rest = partial(self.table.act, {"do": "rest"})
+            keys.append(Key("s", rest, _("rest"), minor=True, makes_move=True))
+        keys = self.keys_for("wake", "s", _("wake up")) + keys
         if self._tip():
             drop_tips = partial(self.evening.mark_guided, now.game.name)
             keys.append(Key("g", drop_tips, _("no tips"), minor=True))
@@ -121,6 +125,8 @@ class TablePage(Seated[Parting]):
         lines = panels.absences(now, None)
         if "keep_waiting" in now.can:
             lines += [f"{key.name}: {key.label}" for key in self._absence_keys()]
+        if now.resting:
+            lines.append(_("You are resting: the others can play on."))
         if self.pane is None or not now.moves:
             if self._is_a_long_wait():
                 lines.append(panels.awaited(now, 200))
@@ -210,16 +216,16 @@ class TablePage(Seated[Parting]):
             await self.stage.ask(Reader(_("Why nobody can rig this"), details))
 
     async def _leave(self, *, quitting: bool = False) -> None:
-        parting: Parting | None = Parting.FOR_GOOD
+        way_out: WayOut | None = WayOut.FOR_GOOD
         if self.now.you is not None:
             items = [
                 (_("Stay"), None),
-                (_("Come back later: my seat is kept"), Parting.LATER),
-                (_("Leave for good"), Parting.FOR_GOOD),
+                (_("Come back later: my seat is kept"), WayOut.LATER),
+                (_("Leave for good"), WayOut.FOR_GOOD),
             ]
             menu = Menu(_("Leave for good, or come back later?"), items, last_word=True)
             menu.relevant = lambda: not self.is_over
-            parting = await self.stage.ask(menu)
-        if parting is not None:
+            way_out = await self.stage.ask(menu)
+        if way_out is not None:
             self.evening.quitting = quitting
-            self.finish(parting)
+            self.finish(way_out)
