@@ -169,7 +169,7 @@ async def test_an_opener_dials_a_few_knockers_and_no_host_takes_all_the_turns(be
     await bench.announce(knocks[:-1], "127.0.0.2")
     await bench.announce(knocks[-1:], "127.0.0.3")
     await until(lambda: "127.0.0.3:20" in dict(dials))
-    assert len(table._transport._dialer._lines) == limits.KNOCKERS
+    assert len(table._links._dialer._lines) == limits.KNOCKERS
 
 
 async def test_lookers_are_called_back_at_a_limited_rate_and_only_for_this_room(bench, dials):

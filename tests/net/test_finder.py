@@ -211,7 +211,7 @@ async def test_a_lobby_sees_a_guest_sit_down_without_polling(bench, monkeypatch)
 
 
 async def test_a_listing_that_keeps_changing_is_announced_only_so_often(bench, monkeypatch):
-    mesh, revisions, start_s = (await bench.host())._transport, set(), now()
+    mesh, revisions, start_s = (await bench.host())._links, set(), now()
     for number in range(100):
         monkeypatch.setattr(mesh._node, "listing", lambda number=number: listing(str(number)))
         mesh._announce()

@@ -147,6 +147,13 @@ def test_one_peer_names_the_kind_of_service_for_all(responder):
     assert EVERY_SERVICE not in [each.name for each in read_packet(goodbye(TABLE, HOSTS)).answers()]
 
 
+def test_a_browser_that_has_just_learnt_of_the_service_need_not_wait_for_it(responder):
+    responder.hear_query(query(EVERY_SERVICE, dns.PTR), "asker", LATER_S)
+    [(at_s, _packet)] = sent_by(responder, LATER_S + 1)
+    responder.hear_query(query(SERVICE, dns.PTR), "asker", at_s)
+    assert responder.due_s <= at_s + 0.12
+
+
 @pytest.mark.parametrize("name", [SERVICE, EVERY_SERVICE])
 def test_a_one_shot_answer_is_short_lived_and_flushes_no_cache(responder, name):
     packet = read_packet(responder.hear_one_shot(query(name, dns.PTR), "asker", LATER_S))

@@ -9,7 +9,7 @@ import random
 
 from lanplay.net import limits
 from lanplay.net.discovery import dns
-from lanplay.net.discovery.announcements import Records
+from lanplay.net.discovery.announcements import EVERY_SERVICE, Records
 from lanplay.net.discovery.dns import DNSIncoming, DNSRecord
 
 _SHARED_DELAY_S = (0.02, 0.12)
@@ -26,13 +26,12 @@ class Responder:
         self._announce_at_s = math.inf
         self._owed: dict[tuple[str, DNSRecord], float] = {}
         """For each asker and record, when the answer is due."""
-        self._multicast_at_s = -math.inf
+        self._service_sent_s = -math.inf
+        self._type_sent_s = -math.inf
 
     @property
     def due_s(self) -> float:
-        """No record is multicast twice within a second (6)."""
-        wanted_s = min([self._announce_at_s, *self._owed.values()])
-        return max(wanted_s, self._multicast_at_s + limits.ANNOUNCE_S)
+        return min(self._announcement_due_s(), self._answers_due_s(), self._type_due_s())
 
     def publish(self, records: Records | None, now: float) -> None:
         """Answer with these records from now on, and announce them a few times (8.3)."""
@@ -56,7 +55,7 @@ class Responder:
             for (host, record), at_s in self._owed.items()
             if host != asker or not _is_known(record, known)
         }
-        is_fresh = now < self._multicast_at_s + limits.TTL_S / 4
+        is_fresh = now < self._service_sent_s + limits.TTL_S / 4
         direct: dict[DNSRecord, None] = {}
         for asked in packet.questions:
             for record in self._records.answers_to(asked):
@@ -83,22 +82,53 @@ class Responder:
         if self._records and self._owed:
             shared = self._records.service_type
             if any(each == shared and each.ttl >= shared.ttl for each in packet.answers()):
-                self._owed = {key: at_s for key, at_s in self._owed.items() if key[1] != shared}
+                self._settle(type_record=True)
 
     def take(self, now: float) -> bytes | None:
         """The packet to multicast now, if any. One packet serves everyone who has asked."""
-        if self._records is None or now < self.due_s:
+        records = self._records
+        if records is None:
             return None
-        answers = list(dict.fromkeys(record for _asker, record in self._owed))
-        self._owed.clear()
-        self._multicast_at_s = now
-        if now < self._announce_at_s:
-            return dns.write_response(answers, self._records.beside(answers))
-        self._announced += 1
-        self._announce_at_s = math.inf
-        if self._announced < limits.ANNOUNCEMENTS:
-            self._announce_at_s = now + limits.ANNOUNCE_S * 2 ** (self._announced - 1)
-        return self._records.announcement()
+        if now >= self._announcement_due_s():
+            self._owed.clear()
+            self._service_sent_s = self._type_sent_s = now
+            self._announced += 1
+            gap_s = limits.ANNOUNCE_S * 2 ** min(self._announced - 1, limits.ANNOUNCEMENTS)
+            self._announce_at_s = (
+                now + gap_s if self._announced < limits.ANNOUNCEMENTS else math.inf
+            )
+            return records.announcement()
+        if now >= self._answers_due_s():
+            answers, self._service_sent_s = self._settle(type_record=False), now
+        elif now >= self._type_due_s():
+            answers, self._type_sent_s = self._settle(type_record=True), now
+        else:
+            return None
+        return dns.write_response(answers, records.beside(answers))
+
+    # No record is multicast twice within a second (6). The service's type is counted by itself,
+    # since a browser asks for the service as soon as it has heard of the type.
+
+    def _announcement_due_s(self) -> float:
+        sent_s = max(self._service_sent_s, self._type_sent_s)
+        return max(self._announce_at_s, sent_s + limits.ANNOUNCE_S)
+
+    def _answers_due_s(self) -> float:
+        return max(self._first_owed_s(type_record=False), self._service_sent_s + limits.ANNOUNCE_S)
+
+    def _type_due_s(self) -> float:
+        return max(self._first_owed_s(type_record=True), self._type_sent_s + limits.ANNOUNCE_S)
+
+    def _first_owed_s(self, *, type_record: bool) -> float:
+        times = (at_s for (_, each), at_s in self._owed.items() if _is_type(each) == type_record)
+        return min(times, default=math.inf)
+
+    def _settle(self, *, type_record: bool) -> list[DNSRecord]:
+        """Strike off the owed records of one kind, and return them."""
+        paid = [key for key in self._owed if _is_type(key[1]) == type_record]
+        for key in paid:
+            del self._owed[key]
+        return list(dict.fromkeys(record for _asker, record in paid))
 
     def _owe(self, asker: str, record: DNSRecord, now: float, truncated: bool) -> None:
         """An answer that others give too is delayed at random, so that they do not collide (6)."""
@@ -107,6 +137,10 @@ class Responder:
             delay_s = self._chance.uniform(*_TRUNCATED_DELAY_S)
         if len(self._owed) < limits.OWED_ANSWERS:
             self._owed.setdefault((asker, record), now + delay_s)
+
+
+def _is_type(record: DNSRecord) -> bool:
+    return record.key == EVERY_SERVICE
 
 
 def _is_known(record: DNSRecord, known: dict[DNSRecord, int]) -> bool:
