@@ -7,6 +7,7 @@ import random
 import socket
 import struct
 import sys
+from dataclasses import replace
 from ipaddress import IPv4Address
 
 import pytest
@@ -161,7 +162,18 @@ async def test_a_peer_that_can_hear_falls_silent(bench, monkeypatch):
     datagrams, beacon = bench.overhear(), bench.beacon()
     beacon.announce(seated())
     await until(lambda: datagrams.count(response(seated(), [HERE])) == limits.ANNOUNCEMENTS)
-    assert [duties.responder.due_s for duties in beacon._duties.values()] == [math.inf]
+    assert [each.responders[seated().key].due_s for each in beacon._duties.values()] == [math.inf]
+
+
+async def test_one_beacon_announces_several_things_and_withdraws_only_what_is_dropped(bench):
+    server = Announcement(Role.SERVING, b"s" * 32, 80, served_by="kiwi")
+    phone = replace(seated(1), player="gnome", served_by="kiwi")
+    beacon, listener = bench.beacon(), bench.beacon()
+    listener.browse(limits.ASK_S)
+    for announced in [server, phone, seated(2)], [server, phone]:
+        beacon.announce_all(announced)
+        wanted = set(announced)
+        await until(lambda w=wanted: {each.announcement for each in listener.sightings()} == w)
 
 
 async def test_one_shot_questions_are_rationed(bench):

@@ -31,6 +31,8 @@ class Role(Enum):
     """It wants a seat: an opener that cannot be dialled should dial."""
     LOOKING = "looking"
     """It wants listings: tables that cannot be probed should call."""
+    SERVING = "serving"
+    """It is a web server, for players who have only a browser."""
 
 
 _ROLES_IN_A_ROOM = (Role.SEATED, Role.KNOCKING)
@@ -49,6 +51,9 @@ class Announcement:
     """A looker's rooms, by their first bytes."""
     revision: str = ""
     """Changes whenever a seated peer's listing does. A peer of version 1 gives none."""
+    player: str = ""
+    served_by: str = ""
+    """For a peer that runs in a browser: its player's name, and whose computer carries it."""
 
     @property
     def instance(self) -> str:
@@ -202,6 +207,8 @@ def _write_text(announcement: Announcement, subnet: str) -> bytes:
         "table": announcement.table,
         "wants": ",".join(prefix.hex() for prefix in announcement.wants),
         "rev": announcement.revision,
+        "player": announcement.player,
+        "by": announcement.served_by,
         "net": subnet,
     }
     return dns.write_text({name: value for name, value in entries.items() if value})
@@ -219,10 +226,16 @@ def _read_entries(entries: Mapping[str, str | None], port: int) -> Announcement:
         key,
         port,
         room,
-        table=harmless(entries.get("table") or "")[:TABLE_CHARS],
+        table=_name_in(entries, "table"),
         wants=tuple(map(bytes.fromhex, filter(None, wants))),
         revision=entries.get("rev") or "",
+        player=_name_in(entries, "player"),
+        served_by=_name_in(entries, "by"),
     )
+
+
+def _name_in(entries: Mapping[str, str | None], entry: str) -> str:
+    return harmless(entries.get(entry) or "")[:TABLE_CHARS]
 
 
 def _subnet_in(entries: Mapping[str, str | None]) -> str:

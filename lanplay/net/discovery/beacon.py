@@ -1,15 +1,16 @@
-"""This process's presence on mDNS: it announces one thing, asks who is there, and listens.
+"""This process's presence on mDNS: it announces itself, asks who is there, and listens.
 
-It joins the parts that have no I/O, a `Responder` and a `Querier` for each interface and one
-`Sightings`, to the sockets and to a timer.
+It joins the parts that have no I/O to the sockets and to a timer: one `Sightings`, a `Querier`
+for each interface, and there a `Responder` for each thing that is announced.
 """
 
 import asyncio
+import itertools
 import math
 import random
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 
 from lanplay.net import limits
@@ -34,8 +35,9 @@ _CLOCK_TICK_S = 0.001
 class _Duties:
     """What is to be sent on one channel, and when."""
 
-    responder: Responder
     querier: Querier
+    responders: dict[bytes, Responder] = field(default_factory=dict)
+    """By the announced key."""
 
 
 class Beacon:
@@ -55,7 +57,7 @@ class Beacon:
         self._follows = follows
         self._duties: dict[Channel, _Duties] = {}
         self._sightings = Sightings(reach)
-        self._own: Announcement | None = None
+        self._own: dict[bytes, Announcement] = {}
         self._longest_gap_s: float | None = None
         self._versions_heard: set[int] = set()
         """The versions of IP in which another host's multicast has reached us."""
@@ -77,23 +79,31 @@ class Beacon:
             for each in wanted
         }
         self._duties = {
-            channel: _Duties(Responder(self._chance), Querier(self._chance))
-            for channel in self.channels.values()
+            channel: _Duties(Querier(self._chance)) for channel in self.channels.values()
         }
         self._versions_heard.clear()
-        self._publish()
+        self._publish(self._own)
         if self._longest_gap_s is not None:
             self._start_asking(self._longest_gap_s)
 
     def announce(self, announcement: Announcement | None) -> None:
         """Announce this in place of what was announced before. None says goodbye."""
-        if announcement == self._own:
+        self.announce_all([announcement] if announcement else [])
+
+    def announce_all(self, wanted: Sequence[Announcement]) -> None:
+        """Announce these, each under a key of its own, and say goodbye for any others."""
+        before, self._own = self._own, {each.key: each for each in wanted}
+        if before == self._own:
             return
-        if self._own and announcement is None:
+        for key in before.keys() - self._own.keys():
             for interface, channel in self.channels.items():
-                channel.multicast(announcements.goodbye(self._own, *self._whereabouts(interface)))
-        self._own = announcement
-        self._publish()
+                channel.multicast(announcements.goodbye(before[key], *self._whereabouts(interface)))
+        # One that was only just withdrawn keeps its responder, which knows when it last spoke.
+        recent = before.keys() | self._own.keys()
+        for duties in self._duties.values():
+            for key in duties.responders.keys() - recent:
+                del duties.responders[key]
+        self._publish([key for key in recent if before.get(key) != self._own.get(key)])
 
     def browse(self, longest_gap_s: float | None) -> None:
         """Ask who is there now, and again at growing gaps up to this one. None stops asking."""
@@ -134,12 +144,13 @@ class Beacon:
 
     # Sending
 
-    def _publish(self) -> None:
+    def _publish(self, keys: Iterable[bytes]) -> None:
+        """Give the responders of these keys their new records, or none."""
         now = time.monotonic()
-        for channel, duties in self._duties.items():
-            whereabouts = self._whereabouts(channel.interface)
-            records = announcements.records_of(self._own, *whereabouts) if self._own else None
-            duties.responder.publish(records, now)
+        for key, (channel, duties) in itertools.product(keys, self._duties.items()):
+            own, whereabouts = self._own.get(key), self._whereabouts(channel.interface)
+            responder = duties.responders.setdefault(key, Responder(self._chance))
+            responder.publish(announcements.records_of(own, *whereabouts) if own else None, now)
         self._send_what_is_due()
 
     def _whereabouts(self, interface: Interface) -> tuple[list[str], str]:
@@ -166,12 +177,15 @@ class Beacon:
             self._poll_at_s = now + limits.ANNOUNCE_S
             for channel in polled:
                 channel.ask_once(announcements.question())
-                self._duties[channel].responder.repeat(now)
+                for responder in self._duties[channel].responders.values():
+                    responder.repeat(now)
         due_s = self._poll_at_s if polled else math.inf
         for channel, duties in self._duties.items():
-            for packet in filter(None, (duties.responder.take(now), duties.querier.take(now))):
-                channel.multicast(packet)
-            due_s = min(due_s, duties.responder.due_s, duties.querier.due_s)
+            parts: list[Responder | Querier] = [*duties.responders.values(), duties.querier]
+            for part in parts:
+                if packet := part.take(now):
+                    channel.multicast(packet)
+                due_s = min(due_s, part.due_s)
         if self._timer:
             self._timer.cancel()
         if due_s < math.inf:
@@ -184,7 +198,7 @@ class Beacon:
         A firewall that keeps multicast out may still let in the answers to our own questions. Of
         the two versions of IP the one that more peers speak is enough for that.
         """
-        if self._own is None and self._longest_gap_s is None:
+        if not self._own and self._longest_gap_s is None:
             return False
         version = min(each.version for each in self.channels)
         if channel.interface.version != version:
@@ -218,24 +232,25 @@ class Beacon:
         self, channel: Channel, packet: DNSIncoming, sender: SocketAddress, source: IP
     ) -> None:
         now, duties = time.monotonic(), self._duties[channel]
-        if sender[1] == multicast.PORT:
-            reply = duties.responder.hear_query(packet, str(source), now)
-            if (known := announcements.known_instances(packet)) is not None:
-                duties.querier.hear_question(known, now)
-        else:
-            reply = duties.responder.hear_one_shot(packet, str(source), now)
-        if reply and self._reach.trusts_announced(source) and self._direct_answers.take(now):
-            channel.unicast(reply, sender)
+        is_one_shot = sender[1] != multicast.PORT
+        if not is_one_shot and (known := announcements.known_instances(packet)) is not None:
+            duties.querier.hear_question(known, now)
+        for responder in duties.responders.values():
+            hear = responder.hear_one_shot if is_one_shot else responder.hear_query
+            reply = hear(packet, str(source), now)
+            if reply and self._reach.trusts_announced(source) and self._direct_answers.take(now):
+                channel.unicast(reply, sender)
 
     def _hear_response(
         self, channel: Channel, packet: DNSIncoming, source: IP, direct: bool
     ) -> None:
         now, duties = time.monotonic(), self._duties[channel]
         if not direct:
-            duties.responder.hear_response(packet)
+            for responder in duties.responders.values():
+                responder.hear_response(packet)
         for heard in announcements.announcements_in(packet):
             announcement = heard.announcement
-            if self._own and announcement.key == self._own.key:
+            if announcement.key in self._own:
                 continue
             if self._follows(announcement):
                 ttl_s = min(heard.ttl_s, limits.TTL_S)

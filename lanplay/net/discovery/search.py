@@ -264,13 +264,14 @@ class _Search:
         for lead, reason in troubled:
             if isinstance(lead.failure, OtherVersion):
                 raise lead.failure
-            self._tell(reason)
+            if lead.failure:  # Until a whole try has failed, it may only be slow.
+                self._tell(reason)
         return troubled[0][1] if troubled else None
 
     def _tell(self, message: Message) -> None:
         if message.english not in self._told and len(self._told) < limits.TABLES:
             self._told.add(message.english)
-            self._on_trouble(message)
+            self._on_trouble(Message("Still trying. {reason}", reason=message))
 
 
 def _problem(message: Message) -> Problem:

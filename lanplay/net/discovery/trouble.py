@@ -67,8 +67,8 @@ def unreachable(table: str, obstacle: Obstacle, subnets: tuple[str, str] | None)
         case Obstacle.NO_CONNECTION:
             return Message(
                 "The table {table} is announced, but no connection has got through either way, as "
-                "when both computers have a firewall: let someone else open the table, or allow "
-                "Lanplay through the firewall.",
+                "when both computers have a firewall or the network loses much: let someone else "
+                "open the table, or allow Lanplay through the firewall.",
                 table=table,
             )
         case Obstacle.OTHER_SUBNET if subnets:
@@ -109,7 +109,9 @@ def no_answer(address: str, failure: Exception | None, reach: Reach) -> Problem:
             address=address,
         )
     if isinstance(failure, OSError) and system.is_unreachable(failure):
-        subnets = dict.fromkeys(str(each.address.network) for each in reach.interfaces)
+        version = 6 if address.startswith("[") else 4
+        alike = [each for each in reach.interfaces if each.version == version]
+        subnets = dict.fromkeys(str(each.address.network) for each in alike or reach.interfaces)
         return Problem(
             "No table answers at {address}: this computer, which is on {ours}, finds no way there. "
             "Check the address on the opener's screen, and that you are on the same network.",
