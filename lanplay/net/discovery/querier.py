@@ -103,7 +103,7 @@ class Querier:
     def _known_answers(self, now: float) -> dict[str, int]:
         """The instances with more than half of their life left (7.1), as many as fit a packet."""
         fresh = [
-            (instance, math.floor(cached.left_s(now)))
+            (instance, math.ceil(cached.left_s(now)))
             for instance, cached in self._cache.items()
             if cached.left_s(now) > cached.ttl_s / 2
         ]
