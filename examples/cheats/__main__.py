@@ -1,4 +1,4 @@
-"""Seat a cheat with two honest Lanplay processes on this machine, and see what becomes of it."""
+"""Seat a cheat with honest Lanplay processes on this machine, and see what becomes of it."""
 
 import argparse
 import shutil
@@ -11,9 +11,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from cheats.account import fate_in, tell
-from cheats.crook import Crook
+from cheats.crook import CROOK, Crook
 from cheats.gallery import CHEATS
-from cheats.trial import CROOK, HONEST, Mistrial, hold_trial
+from cheats.trial import Mistrial, hold_trial, players_of
 from lanplay.cli.output import abandon_stdout
 from lanplay.system import interrupt_on_stop, is_closed_pipe
 
@@ -64,7 +64,9 @@ def list_cheats() -> None:
 def show(cheat: type[Crook], keep: Path | None) -> bool:
     """Whether it met the fate that it should."""
     attempt = str(cheat.__doc__)
-    say(f"{cheat.name}: {CROOK} sits down with {' and '.join(HONEST)}.", lead="")
+    honest, (_crook, *friends) = players_of(cheat)
+    company = [*honest, *(f"its friend {name}" for name in friends)]
+    say(f"{cheat.name}: {CROOK} sits down with {', '.join(company[:-1])} and {company[-1]}.", "")
     say(f"{CROOK} {attempt[0].lower()}{attempt[1:]}")
     with tempfile.TemporaryDirectory(prefix="lanplay-cheats-") as folder:
         trial = hold_trial(cheat, Path(folder))

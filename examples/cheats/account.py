@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from .crook import Fate
-from .trial import CROOK, Event, Trial, Witness
+from .crook import CROOK, Fate
+from .trial import Event, Trial, Witness
 
 
 def fate_in(trial: Trial) -> Fate | None:
-    """None if the honest peers differ, or if the cheat has come to no harm."""
+    """None if the honest peers differ, or if one of them has come to harm."""
     fates = {_fate_at(trial, witness) for witness in trial.honest}
     digests = {end["digest"] for witness in trial.honest for end in witness.all("end")}
     return fates.pop() if len(fates) == 1 and len(digests) <= 1 else None
@@ -23,19 +23,22 @@ def tell(trial: Trial) -> Iterator[str]:
 
 def _fate_at(trial: Trial, witness: Witness) -> Fate | None:
     verdict = witness.verdict
+    if not witness.all("start"):
+        return Fate.SHUNNED if witness.all("lobby") and witness.all("error") else None
     if not (verdict and verdict["valid"]):
         return None
-    named = [event["player"] for event in witness.all("cheat")]
-    if named or verdict["cheat"]:
-        proven = verdict["cheat"] and verdict["cheat"]["player"]
-        return Fate.NAMED if named == [CROOK] == [proven] else None
+    proven = [verdict["cheat"]["player"]] if verdict["cheat"] else []
+    if {*proven, *verdict["left"], *verdict["false_seeds"]} - {CROOK}:
+        return None
+    if proven:
+        return Fate.EXPELLED if witness.all("end") else Fate.NAMED
     if verdict["left"]:
-        return Fate.DROPPED if verdict["left"] == [CROOK] else None
+        return Fate.GONE if witness.all("left")[0]["why"] == "left" else Fate.DROPPED
     if verdict["false_seeds"]:
-        return Fate.REPORTED if verdict["false_seeds"] == [CROOK] else None
+        return Fate.REPORTED
     if trial.crook.verdict and not trial.crook.verdict["valid"]:
         return Fate.REFUSED
-    return Fate.CUT_OFF if trial.hung_up(witness) else None
+    return Fate.CUT_OFF if trial.hung_up(witness) else Fate.IGNORED
 
 
 def _deeds(trial: Trial, witness: Witness) -> Iterator[str]:
@@ -43,6 +46,10 @@ def _deeds(trial: Trial, witness: Witness) -> Iterator[str]:
         yield f"hung up on {CROOK}, who dialled again"
     for event in witness.events:
         match event:
+            case {"event": "left", "player": player, "why": "expelled", "reason": reason}:
+                yield f"voted to expel {player}, who {reason}"
+            case {"event": "left", "player": player, "why": "left"}:
+                yield f"let {player} leave"
             case {"event": "left", "player": player}:
                 yield f"waited, voted to drop {player}"
             case {"event": "cheat", "player": player, "reason": reason}:
@@ -52,17 +59,16 @@ def _deeds(trial: Trial, witness: Witness) -> Iterator[str]:
                 yield f"finished the game with the digest {digest[:12]}"
                 yield from (f"reported a false seed from {liar}" for liar in liars)
             case {"event": "error", "message": message}:
-                yield f"failed ({message})"
+                yield f"stopped ({message})"
 
 
 def _verdict(verdict: Event) -> str:
     if not verdict["valid"]:
         return f"refused. {verdict['reason']}"
+    facts = [f"{' and '.join(verdict['winners']) or 'nobody'} won"]
     if cheat := verdict["cheat"]:
-        return f"valid, and proves that {cheat['player']} {cheat['reason']}."
-    facts = [
-        f"{' and '.join(verdict['winners'])} won",
-        *(f"{player} was dropped" for player in verdict["left"]),
-        *(f"{player} opened a false seed" for player in verdict["false_seeds"]),
-    ]
+        facts.append(f"it proves that {cheat['player']} {cheat['reason']}")
+    else:
+        facts += [f"{player} did not finish" for player in verdict["left"]]
+    facts += [f"{player} opened a false seed" for player in verdict["false_seeds"]]
     return f"valid; {'; '.join(facts)}."

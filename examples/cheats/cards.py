@@ -20,7 +20,7 @@ class CardSharp(Crook):
 
     @property
     def key(self) -> CardKey:
-        return CardKey.from_seed(self._context.seed)
+        return CardKey.from_seed(self.seed)
 
 
 class RogueKey(CardSharp):
@@ -67,6 +67,7 @@ class TwoDecks(CardSharp):
     """Shuffles twice, each time with a true proof, and gives one peer the other deck."""
 
     name = "two-decks"
+    fate = Fate.NAMED
     two_faced = True
 
     def lie(self, truth: Play) -> bytes | None:

@@ -6,14 +6,16 @@ Inside, it plays honestly. A cheat strikes once, most often from `lie`, `meddle`
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from unittest.mock import patch
 
-from lanplay.engine import Move, Seat
+from lanplay.engine import Game, Move, Seat
+from lanplay.fair.hashing import hash_parts
+from lanplay.fair.seed import Seed
 from lanplay.log.chain import Log
-from lanplay.log.roster import Roster
+from lanplay.log.roster import Roster, Sworn
 from lanplay.node import Node, Profile
 from lanplay.node.context import Context
 from lanplay.node.news import Notice
@@ -22,21 +24,28 @@ from lanplay.node.play.sitting import Sitting
 from lanplay.node.room.waiting import WaitingRoom
 from lanplay.node.views import Act
 from lanplay.text import Message
+from lanplay.wire.keys import Signer
+from lanplay.wire.messages import MESSAGES, Exhibit
 from lanplay.wire.packing import pack
-from lanplay.wire.statements import Play, Statement
+from lanplay.wire.statements import STATEMENTS, Play, Signed, Statement
 
 Prover = Callable[..., bytes]
 
+CROOK, FRIEND = "fox", "rat"
 STRUCK = "I have struck."
 HUNG_UP = "{player} hung up on me."
 
 
 class Fate(Enum):
-    NAMED = "Named by all, and every record proves it"
+    EXPELLED = "Expelled with the proof in every record, and the game finishes"
+    NAMED = "Its two stories split the table, so all stop and name it"
     DROPPED = "Dropped by a vote, and the game finishes"
+    GONE = "Taken at its word that it leaves, and the game finishes"
     CUT_OFF = "Loses its links for a moment, and the game finishes"
     REPORTED = "Reported at the end, and the result stands"
+    IGNORED = "Comes too late, and the result stands"
     REFUSED = "Its record is refused, and the others' are valid"
+    SHUNNED = "Nobody sits down at its table"
 
 
 class Crook(Node):
@@ -44,26 +53,11 @@ class Crook(Node):
 
     name: ClassVar[str]
     game: ClassVar[str] = "chouffe"
-    fate: ClassVar[Fate] = Fate.NAMED
+    fate: ClassVar[Fate] = Fate.EXPELLED
     opens: ClassVar[bool] = False
     """Whether it must be the one who opens the table."""
     two_faced: ClassVar[bool] = False
     """Whether one peer gets the lie, and the others the truth."""
-
-    protocols: ClassVar[tuple[int, ...]] = (1,)
-    """The versions that it will play by."""
-
-    @classmethod
-    def open(cls, *arguments: Any, **named: Any) -> Any:
-        return super().open(*map(cls._with_its_versions, arguments), **named)
-
-    @classmethod
-    def join(cls, *arguments: Any, **named: Any) -> Any:
-        return super().join(*map(cls._with_its_versions, arguments), **named)
-
-    @classmethod
-    def _with_its_versions(cls, given: Any) -> Any:
-        return replace(given, protocols=cls.protocols) if isinstance(given, Profile) else given
 
     def __init__(self, context: Context, phase: WaitingRoom | Sitting) -> None:
         super().__init__(context, phase)
@@ -87,6 +81,9 @@ class Crook(Node):
     def holds_back(self) -> bool:
         """Whether to say nothing just now."""
         return False
+
+    def overhear(self, author: int, statement: Statement) -> None:
+        """Called with each statement that comes in, before the honest node inside sees it."""
 
     def say(self, truth: Statement) -> None:
         if not self.struck and isinstance(truth, Play):
@@ -127,6 +124,10 @@ class Crook(Node):
         return Seat(self.sitting.roster.names[self.me])
 
     @property
+    def seed(self) -> Seed:
+        return self._context.seed
+
+    @property
     def victim(self) -> int:
         return next(peer for peer in self.sitting.roster.peers if peer != self.me)
 
@@ -152,6 +153,9 @@ class Crook(Node):
 
     def is_last(self) -> bool:
         return self.log.missing == [self.me]
+
+    def is_asked(self) -> bool:
+        return bool(self.moves) and self.is_last()
 
     def bodies(self) -> dict[int, bytes]:
         """What the others have said at this step."""
@@ -202,9 +206,14 @@ class Crook(Node):
         return box
 
     def receive(self, link: Link, frame: bytes, now: float) -> None:
+        message = MESSAGES.decode(frame)
+        shown = MESSAGES.encode(message.signed) if isinstance(message, Exhibit) else frame
         # Shown its own lie, the honest node inside would turn itself in.
-        if frame not in self._forged:
-            super().receive(link, frame, now)
+        if shown in self._forged:
+            return
+        if isinstance(self.phase, Sitting) and isinstance(message, Signed):
+            self.overhear(message.author, STATEMENTS.decode(message.payload))
+        super().receive(link, frame, now)
 
     def link_down(self, link: Link, now: float) -> None:
         neighbour = self._context.links.by_link.get(link)
@@ -224,3 +233,43 @@ class Crook(Node):
         """Not before it has a link to everybody, so that no peer is spared."""
         self._has_met_all = self._has_met_all or not self.wanted()
         return self._has_met_all and not self.holds_back() and self._speak_truly(**how)
+
+
+class Gang(Crook):
+    """Two peers of one mind: the crook and its friend, whose secrets the crook can work out."""
+
+    @classmethod
+    def join(
+        cls,
+        rules: type[Game],
+        room: bytes,
+        addresses: Sequence[str],
+        profile: Profile,
+        identity: Signer,
+        entropy: bytes,
+        *more: Any,
+    ) -> Self:
+        entropy = hash_parts("cheats.friend", room) if profile.name == FRIEND else entropy
+        return super().join(rules, room, addresses, profile, identity, entropy, *more)
+
+    @property
+    def is_friend(self) -> bool:
+        return self.seat == FRIEND
+
+    @property
+    def friend(self) -> int:
+        return self.sitting.roster.names.index(FRIEND)
+
+    @cached_property
+    def friends_twin(self) -> Self:
+        """A node that never runs, with the friend's key and seed."""
+        return self.join(self._context.rules, self.room, (), Profile(FRIEND), self.signer, b"", 0)
+
+    @property
+    def outsiders(self) -> tuple[int, ...]:
+        names = enumerate(self.sitting.roster.names)
+        return tuple(peer for peer, name in names if name not in (CROOK, FRIEND))
+
+    def swear_as(self, peer: int, statement: Statement) -> Sworn[Any]:
+        signer = self.signer if peer == self.me else self.friends_twin.signer
+        return self.sitting.roster.swear(signer, peer, statement)

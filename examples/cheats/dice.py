@@ -1,11 +1,12 @@
 """Cheats with dice. A reveal is a 32-byte value, and in version 1 also the next commitment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from lanplay.fair import dice
+from lanplay.log.dealer.early import Early, read_early
 from lanplay.node.views import Act
-from lanplay.wire.statements import Play
+from lanplay.wire.statements import Play, Rest
 
 from .crook import Crook, Fate
 
@@ -67,6 +68,22 @@ class WithheldReveal(LastToReveal):
         if is_deciding and len(set(self.foresee(self.log.speak(self.me).body))) <= 3:
             self.strike()
         return self.struck or super().holds_back()
+
+
+class FalseRest(Crook):
+    """Rests on dice values that it never committed to, and lets the table play on with those."""
+
+    name = "false-rest"
+    fate = Fate.DROPPED
+
+    def meddle(self) -> Sequence[bytes]:
+        if not (self.moves and self.board.turn in self.log.circle.seats_open_to(self.me)):
+            return ()
+        chains = read_early(self.log.dealer.advance(self.me)).links
+        return [self.sign(Rest(1, Early(dict(zip(chains, every_value(), strict=False))).encode()))]
+
+    def holds_back(self) -> bool:
+        return self.struck
 
 
 class SwappedDie(Crook):

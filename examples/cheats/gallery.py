@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import cards, dice, moves, tables
+from . import cards, dice, moves, tables, votes
 from .crook import Crook
 
 EXAMPLES = Path(__file__).resolve().parents[1]
@@ -13,6 +13,7 @@ CHEATS: dict[str, type[Crook]] = {
         dice.LoadedDice,
         dice.FalseReveal,
         dice.WithheldReveal,
+        dice.FalseRest,
         dice.SwappedDie,
         moves.OutOfTurn,
         moves.IllegalMove,
@@ -30,9 +31,16 @@ CHEATS: dict[str, type[Crook]] = {
         cards.WrongShare,
         cards.FalseSeed,
         tables.TwoLobbies,
-        tables.LoneVote,
+        tables.SwappedCharter,
         tables.ForgedAccusation,
         tables.ForgedRecord,
+        votes.LoneVote,
+        votes.FalseFarewell,
+        votes.TakenAlong,
+        votes.Outbid,
+        votes.PartingShot,
+        votes.LateConfession,
+        votes.Minority,
     )
 }
 

@@ -51,6 +51,7 @@ class TwoStories(Crook):
     """Tells one peer of one legal move, and the rest of another."""
 
     name = "two-stories"
+    fate = Fate.NAMED
     two_faced = True
 
     def lie(self, truth: Play) -> bytes | None:

@@ -1,26 +1,28 @@
-"""Cheats against the table itself: its waiting room, its votes and its records."""
+"""Cheats against the table itself: its waiting room and its records."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lanplay.log.record import seal, summarise
-from lanplay.log.roster import Sworn, sign_charter
+from lanplay.log.roster import Sworn, enrol, sign_charter
 from lanplay.node.outbox import Outbox
-from lanplay.wire import limits
-from lanplay.wire.charter import Setting
-from lanplay.wire.messages import MESSAGES, Chartered, Decree, Room
-from lanplay.wire.statements import STATEMENTS, Accept, Motion, Play, Report, Signed
+from lanplay.wire.charter import Chair, Setting
+from lanplay.wire.keys import Signer
+from lanplay.wire.messages import MESSAGES, Chartered, Room
+from lanplay.wire.statements import STATEMENTS, Play, Signed
 from lanplay.wire.stored import ENTRIES
 
 from .crook import Crook, Fate
 
 OTHER_BONUS = (Setting("bonus", 1000),)
+EXTRA_BOT = Chair("bot", 0, "plain")
 
 
 class TwoLobbies(Crook):
     """Opens the table, and shows its first guest another bonus than the rest."""
 
     name = "two-lobbies"
+    fate = Fate.NAMED
     opens = True
     two_faced = True
 
@@ -35,20 +37,21 @@ class TwoLobbies(Crook):
         return super().bend(frame, to)
 
 
-class LoneVote(Crook):
-    """Votes a rival out alone: it writes the others' reports itself, and declares it decided."""
+class SwappedCharter(Crook):
+    """Opens the table, then starts it with a key of its own in a guest's seat, and a bot added."""
 
-    name = "lone-vote"
-    fate = Fate.CUT_OFF
+    name = "swapped-charter"
+    fate = Fate.SHUNNED
+    opens = True
 
-    def meddle(self) -> Sequence[bytes]:
-        if not self.moves:
-            return ()
-        roster, report = self.sitting.roster, Report(0, self.log.step, False, (self.victim,))
-        reports = tuple(roster.swear(self.signer, peer, report).signed for peer in roster.peers)
-        accept = Accept(0, limits.PEERS + self.me, Motion(reports, ()))
-        accepts = tuple(roster.swear(self.signer, peer, accept).signed for peer in roster.peers)
-        return [self.sign(report), self.sign(accept), MESSAGES.encode(Decree(accepts, ()))]
+    def bend(self, frame: bytes, to: bytes) -> bytes:
+        if isinstance(MESSAGES.decode(frame), Chartered):
+            charter, puppet = self.sitting.roster.charter, Signer(self.seed.derive("puppet", b""))
+            *others, last = charter.members
+            members = (*others, enrol(self.room, last.name, puppet, puppet.key, self.seed))
+            other = replace(charter, members=members, chairs=(*charter.chairs, EXTRA_BOT))
+            self.swap(frame, MESSAGES.encode(sign_charter(other, self.signer)))
+        return super().bend(frame, to)
 
 
 class Accuser(Crook):

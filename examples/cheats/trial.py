@@ -13,11 +13,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
-from .crook import HUNG_UP, STRUCK, Crook, Fate
+from .crook import CROOK, FRIEND, HUNG_UP, STRUCK, Crook, Fate, Gang
 from .gallery import EXAMPLES, game_of
 
-HONEST = ("kiwi", "dodo")
-CROOK = "fox"
+HONEST = ("kiwi", "dodo", "tangue")
 LOOPBACK = "127.0.0.1"
 LANPLAY = (sys.executable, "-m", "lanplay")
 PATIENCE_S = 5
@@ -63,6 +62,11 @@ class Trial:
         return any(notice["message"] == message for notice in self.crook.all("notice"))
 
 
+def players_of(cheat: type[Crook]) -> tuple[Sequence[str], Sequence[str]]:
+    """The honest players and the crooks, who are outnumbered by one."""
+    return (HONEST, (CROOK, FRIEND)) if issubclass(cheat, Gang) else (HONEST[:2], (CROOK,))
+
+
 def hold_trial(cheat: type[Crook], folder: Path) -> Trial:
     """The first game in which the cheat gets its chance. Every home is made under `folder`."""
     for number in range(1, GAMES + 1):
@@ -77,27 +81,28 @@ def hold_trial(cheat: type[Crook], folder: Path) -> Trial:
 
 def _play(cheat: type[Crook], folder: Path) -> Trial:
     game = game_of(cheat)
-    opener, *guests = (CROOK, *HONEST) if cheat.opens else (*HONEST, CROOK)
+    honest, crooks = players_of(cheat)
+    opener, *guests = (*crooks, *honest) if cheat.opens else (*honest, *crooks)
     patience = ["--patience", str(PATIENCE_S)] if cheat.fate is Fate.DROPPED else []
     with ExitStack() as stack:
         peers: dict[str, _Peer] = {}
 
         def seat(name: str, *words: str) -> Event:
             program = (sys.executable, "-m", "cheats.peer", cheat.name)
-            peers[name] = _Peer(name, [*(program if name == CROOK else LANPLAY), *words], folder)
+            peers[name] = _Peer(name, [*(program if name in crooks else LANPLAY), *words], folder)
             stack.callback(peers[name].stop)
             return peers[name].waiting()
 
         port = seat(opener, "host", game, "--players", str(1 + len(guests)), *patience)["port"]
         for guest in guests:
             seat(guest, "join", f"{LOOPBACK}:{port}", "--game", game, "--wait", str(SILENCE_S))
-        for name in HONEST:
+        for name in honest:
             peers[name].finish()
         if cheat.fate is Fate.REFUSED:
             peers[CROOK].finish()
     with ThreadPoolExecutor() as pool:
-        honest = list(pool.map(lambda name: peers[name].testify(game), HONEST))
-    return Trial(honest, peers[CROOK].testify(game, with_record=cheat.fate is Fate.REFUSED))
+        witnesses = list(pool.map(lambda name: peers[name].testify(game), honest))
+    return Trial(witnesses, peers[CROOK].testify(game, with_record=cheat.fate is Fate.REFUSED))
 
 
 def _last_line(text: str) -> str:

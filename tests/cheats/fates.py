@@ -8,25 +8,35 @@ FALSE_KEY = "announced a card key without proof of owning it"
 FALSE_SHUFFLE = "gave a shuffle whose proof is false"
 FALSE_SHARE = "gave a false share of a card's key"
 
-NAMED = {
+EXPELLED = {
     "loaded-dice": FALSE_REVEAL,
     "false-reveal": FALSE_REVEAL,
     "swapped-die": "showed another die than the one under the cup",
     "out-of-turn": OUT_OF_TURN,
     "illegal-move": ILLEGAL_MOVE,
     "box-twice": ILLEGAL_MOVE,
-    "two-stories": TWO_STORIES,
     "changed-bid": "opened another move than the one sealed",
     "rogue-key": FALSE_KEY,
     "stacked-deck": FALSE_SHUFFLE,
     "duplicated-card": FALSE_SHUFFLE,
-    "two-decks": TWO_STORIES,
     "early-share": OUT_OF_TURN,
     "swapped-card": "passed on another card than the one held",
     "wrong-share": FALSE_SHARE,
+    "parting-shot": OUT_OF_TURN,
+}
+NAMED = {
+    "two-stories": TWO_STORIES,
+    "two-decks": TWO_STORIES,
     "two-lobbies": "showed different tables to different players",
 }
-DROPPED = ["withheld-reveal"]
+DROPPED = ["withheld-reveal", "false-rest", "outbid"]
+GONE = ["false-farewell", "taken-along"]
 CUT_OFF = ["forged-sender", "replay", "lone-vote", "forged-accusation"]
 REPORTED = ["false-seed"]
-REFUSED = ["forged-record"]
+IGNORED = ["late-confession"]
+REFUSED = ["forged-record", "minority"]
+SHUNNED = ["swapped-charter"]
+
+PROVEN = EXPELLED | NAMED
+ALREADY_OUT = ["parting-shot"]
+"""The rules have put these out, so there may be nobody left to expel."""

@@ -9,7 +9,7 @@ from examples.cheats.dice import LastToReveal
 from examples.cheats.trial import CROOK
 from lanplay.fair import cards, group
 from lanplay.node.commands import Leave
-from lanplay.node.news import Happened
+from lanplay.node.news import Cheated, Gone, Happened
 from lanplay.node.views import Act
 from lanplay.wire.statements import Play
 from tests.cheats import fates, simulated
@@ -28,10 +28,24 @@ def _quick_cryptography():
         yield
 
 
+def is_told(laptop):
+    return laptop.heard(Gone | Cheated)
+
+
 def check_named(table, reason):
+    """Every honest peer says so, and then its record."""
+    table.finish()
     for laptop, verdict in zip(table.honest, table.verdicts(), strict=True):
-        for cheat in (laptop.last_word.cheat, verdict.cheat):
+        told = is_told(laptop)[-1]
+        for cheat in (told.cheat if isinstance(told, Cheated) else told, verdict.cheat):
             assert (cheat.player, cheat.reason.english) == (CROOK, reason)
+
+
+def until_caught(cheat, **how):
+    """Until the first honest peer goes on without it. A new deck is made after that."""
+    table = simulated.seat(cheat, **how)
+    table.world.run(lambda: any(map(is_told, table.honest)))
+    return table
 
 
 def honest_steps(table):
@@ -57,10 +71,12 @@ def announcing(false_key):
 @pytest.mark.usefixtures("_quick_cryptography")
 @pytest.mark.parametrize("place", range(LAST + 1))
 def test_after_a_false_shuffle_no_honest_peer_shuffles_or_gives_a_share(place):
-    table = simulated.play(DuplicatedCard, place=place)
-    check_named(table, fates.FALSE_SHUFFLE)
-    assert honest_steps(table) == set(range(KEYS_STEP + 1 + place))
+    table = until_caught(DuplicatedCard, place=place)
+    false_shuffle = KEYS_STEP + 1 + place
+    assert honest_steps(table) - {false_shuffle + 1} == set(range(false_shuffle))
     assert cards_dealt(table) == []
+    check_named(table, fates.FALSE_SHUFFLE)
+    assert all(laptop.state.log.cuts == {place: false_shuffle} for laptop in table.honest)
 
 
 @pytest.mark.usefixtures("_quick_cryptography")
@@ -81,10 +97,10 @@ def test_no_share_is_given_while_the_last_shuffle_is_awaited():
 
 @pytest.mark.usefixtures("_quick_cryptography")
 def test_a_share_that_comes_too_soon_draws_none_from_the_others():
-    table = simulated.play(EarlyShare)
-    check_named(table, fates.OUT_OF_TURN)
+    table = until_caught(EarlyShare)
     assert max(honest_steps(table)) <= LAST_SHUFFLE
     assert cards_dealt(table) == []
+    check_named(table, fates.OUT_OF_TURN)
 
 
 @pytest.mark.usefixtures("_quick_cryptography")
@@ -146,7 +162,7 @@ def test_a_key_outside_the_group_names_its_author_and_breaks_no_peer(point):
 @pytest.mark.parametrize(
     ("prover", "reason"),
     [
-        ("hand_over", fates.NAMED["swapped-card"]),
+        ("hand_over", fates.EXPELLED["swapped-card"]),
         ("blind", "tampered with the cards while the stock was rebuilt"),
     ],
 )
@@ -161,5 +177,4 @@ def test_a_card_swapped_while_the_stock_is_rebuilt_names_its_author(prover, reas
     table = simulated.seat(Rebuilder)
     table.world.run(lambda: any(event["event"] == "draw" for event in cards_dealt(table)))
     table.world.command(table.honest.pop(), Leave())
-    table.world.finish(table.honest)
     check_named(table, reason)

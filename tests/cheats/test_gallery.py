@@ -1,4 +1,7 @@
-"""Each cheat as a real process, seated with two honest ones on loopback."""
+"""Cheats as real processes, seated with honest ones on loopback: one of each kind.
+
+test_simulated.py has them all, and so has `python examples/cheats all`.
+"""
 
 import subprocess
 import sys
@@ -6,15 +9,16 @@ import sys
 import pytest
 
 from examples.cheats.account import fate_in
+from examples.cheats.crook import CROOK
 from examples.cheats.gallery import CHEATS, EXAMPLES
-from examples.cheats.trial import CROOK, HONEST, hold_trial
+from examples.cheats.trial import HONEST, hold_trial
 from tests.cheats import fates
 
 
 def tried(name, folder):
     trial = hold_trial(CHEATS[name], folder)
     assert trial.struck
-    assert [witness.name for witness in trial.honest] == list(HONEST)
+    assert [witness.name for witness in trial.honest] == list(HONEST[:2])
     for witness in trial.honest:
         assert "Traceback" not in witness.stderr
         assert witness.verdict["valid"]
@@ -22,11 +26,11 @@ def tried(name, folder):
     return trial
 
 
-def check_finished(trial, left=(), false_seeds=()):
+def check_finished(trial, left=(), false_seeds=(), cheat=None):
     for witness in trial.honest:
         [end], verdict = witness.all("end"), witness.verdict
         assert witness.status == 0
-        assert witness.all("cheat") == [] and verdict["cheat"] is None
+        assert witness.all("cheat") == [] and verdict["cheat"] == cheat
         assert [event["player"] for event in witness.all("left")] == verdict["left"] == list(left)
         assert end["false_seeds"] == verdict["false_seeds"] == list(false_seeds)
         assert end["digest"] == verdict["digest"] == trial.honest[0].verdict["digest"]
@@ -38,37 +42,42 @@ def gallery(*words):
     return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
-@pytest.mark.parametrize(("name", "reason"), fates.NAMED.items(), ids=fates.NAMED)
-def test_whoever_signs_a_falsehood_is_named_by_all_and_by_every_record(name, reason, tmp_path):
-    for witness in tried(name, tmp_path).honest:
+@pytest.mark.parametrize("name", ["loaded-dice", "stacked-deck"])
+def test_whoever_signs_a_falsehood_is_expelled_and_the_others_finish(name, tmp_path):
+    cheat = {"player": CROOK, "reason": fates.EXPELLED[name]}
+    trial = tried(name, tmp_path)
+    check_finished(trial, left=[CROOK], cheat=cheat)
+    for witness in trial.honest:
+        assert witness.all("left") == [{"event": "left", "why": "expelled", **cheat}]
+        assert witness.verdict["expelled"] == [CROOK]
+
+
+def test_two_stories_that_split_the_table_are_named_by_all_and_by_every_record(tmp_path):
+    for witness in tried("two-stories", tmp_path).honest:
         named = [(event["player"], event["reason"]) for event in witness.all("cheat")]
-        assert named == [(CROOK, reason)]
-        assert witness.verdict["cheat"] == {"player": CROOK, "reason": reason}
+        assert named == [(CROOK, fates.TWO_STORIES)]
+        assert witness.verdict["cheat"] == {"player": CROOK, "reason": fates.TWO_STORIES}
         assert (witness.status, witness.all("end"), witness.verdict["winners"]) == (1, [], [])
 
 
-@pytest.mark.parametrize("name", fates.DROPPED)
-def test_whoever_only_stalls_is_dropped_and_not_called_a_cheat(name, tmp_path):
-    trial = tried(name, tmp_path)
+def test_whoever_only_stalls_is_dropped_and_not_called_a_cheat(tmp_path):
+    trial = tried("withheld-reveal", tmp_path)
     check_finished(trial, left=[CROOK])
     assert CROOK not in trial.honest[0].verdict["winners"]
 
 
-@pytest.mark.parametrize("name", fates.CUT_OFF)
-def test_a_forgery_costs_its_link_and_harms_nobody(name, tmp_path):
-    trial = tried(name, tmp_path)
+def test_a_forgery_costs_its_link_and_harms_nobody(tmp_path):
+    trial = tried("forged-sender", tmp_path)
     check_finished(trial)
     assert all(map(trial.hung_up, trial.honest))
 
 
-@pytest.mark.parametrize("name", fates.REPORTED)
-def test_a_false_seed_is_reported_by_all_and_the_result_stands(name, tmp_path):
-    check_finished(tried(name, tmp_path), false_seeds=[CROOK])
+def test_a_false_seed_is_reported_by_all_and_the_result_stands(tmp_path):
+    check_finished(tried("false-seed", tmp_path), false_seeds=[CROOK])
 
 
-@pytest.mark.parametrize("name", fates.REFUSED)
-def test_a_record_that_frames_an_honest_player_is_refused(name, tmp_path):
-    trial = tried(name, tmp_path)
+def test_a_record_that_frames_an_honest_player_is_refused(tmp_path):
+    trial = tried("forged-record", tmp_path)
     check_finished(trial)
     assert not trial.crook.verdict["valid"]
     assert "a signature is false" in trial.crook.verdict["reason"]
@@ -78,11 +87,11 @@ def test_one_command_seats_a_cheat_tells_what_came_of_it_and_keeps_the_records(t
     done = gallery("False", "Reveal", "--keep", tmp_path / "kept")
     told = " ".join(done.stdout.split())
     assert (done.returncode, done.stderr) == (0, "")
-    for name in HONEST:
-        assert f"{name} stopped the game, because fox {fates.FALSE_REVEAL}." in told
-        assert f"on {name}'s record: valid, and proves that fox {fates.FALSE_REVEAL}." in told
+    for name in HONEST[:2]:
+        assert f"{name} voted to expel fox, who {fates.FALSE_REVEAL}, then finished" in told
+    assert told.count(f"won; it proves that fox {fates.FALSE_REVEAL}.") == 2
     kept = {path.name for path in (tmp_path / "kept").iterdir()}
-    assert kept == {f"false-reveal-{name}.lanplay" for name in HONEST}
+    assert kept == {f"false-reveal-{name}.lanplay" for name in HONEST[:2]}
 
 
 def test_without_a_name_the_command_lists_the_cheats():

@@ -20,7 +20,7 @@ def descendants(kind):
 def test_the_page_has_every_cheat_with_what_it_tries_and_what_becomes_of_it():
     rows = re.findall(r'^\| `([a-z-]+)` \| (.+) \| ([a-z ]+)(?:: "(.+)")? \|$', PAGE, re.MULTILINE)
     assert rows == [
-        (name, cheat.__doc__, word_for(cheat.fate), fates.NAMED.get(name, ""))
+        (name, cheat.__doc__, word_for(cheat.fate), fates.PROVEN.get(name, ""))
         for name, cheat in CHEATS.items()
     ]
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
+from examples.cheats.crook import Fate
 from examples.cheats.gallery import CHEATS
 from examples.verifier.messages import Invalid
 from examples.verifier.record import verify as verify_apart
@@ -18,7 +19,11 @@ from tests.cheats import simulated
 from tests.simulator.world import World
 
 FORGER = Signer(b"f" * 32)
-CHOUFFE_CHEATS = [name for name, cheat in CHEATS.items() if cheat.game == "chouffe"]
+CHOUFFE_CHEATS = [
+    name
+    for name, cheat in CHEATS.items()
+    if cheat.game == "chouffe" and cheat.fate is not Fate.SHUNNED
+]
 
 
 def _played(peers, going=None, at_step=0, **setup):
@@ -55,7 +60,7 @@ def _two_gone():
 
 
 def _cheated(name):
-    return simulated.play(CHEATS[name]).honest[0].record
+    return simulated.play(CHEATS[name], protocol=1).honest[0].record
 
 
 GAMES = {

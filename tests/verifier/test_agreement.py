@@ -77,9 +77,11 @@ def test_both_come_to_the_same_verdict(game, tmp_path, capfd):
     }
     assert ours == {key: theirs[key] for key in ours}
     assert (
-        summary.cheat == (theirs["cheat"] or {}).get("player", "") == "fox" * (game in fates.NAMED)
+        summary.cheat == (theirs["cheat"] or {}).get("player", "") == "fox" * (game in fates.PROVEN)
     )
-    assert bool(summary.left) == any(word in game for word in ("leave", "gone", "withheld"))
+    assert bool(summary.left) == (
+        "leave" in game or "gone" in game or game in (*fates.DROPPED, *fates.GONE)
+    )
 
 
 def test_both_score_every_throw_alike():
