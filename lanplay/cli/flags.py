@@ -57,7 +57,7 @@ def add_interface(parser: argparse.ArgumentParser) -> None:
         "--interface",
         type=str.strip,
         metavar="ADDRESS",
-        help=_("use only the network on which this machine has this address"),
+        help=_("use only one network, by this machine's address there or the adapter's name"),
     )
 
 

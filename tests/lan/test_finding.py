@@ -63,6 +63,12 @@ async def main():
 asyncio.run(main())
 """
 
+BEST_ADDRESS = """
+import json
+from lanplay.net.reach import Reach
+print(json.dumps(dict(event="ready", best=Reach(None).addresses(9)[0])), flush=True)
+"""
+
 BROWSE = f"""
 import json, sys
 from zeroconf import ServiceBrowser, Zeroconf
@@ -117,6 +123,19 @@ def test_a_first_address_on_a_bridge_or_a_vpn_does_not_mislead(party_of):
     opener, *guests = party.seat("chouffe", party.lan.hosts)
     opener.send({"leave": True})  # the guests can then only finish over a link of their own
     finish(guests, left=[opener])
+
+
+def test_the_default_route_says_which_address_comes_first_unless_a_vpn_has_it(party_of):
+    party = party_of(1)
+    for name, host in ("corp0", "10.1.0.2"), ("tun0", "10.8.0.2"):
+        party.lan.ip(
+            1,
+            f"link add {name} up type bridge",
+            f"address add {host}/24 dev {name}",
+            f"route replace default dev {name}",
+        )
+        best = party.script(1, BEST_ADDRESS).wait("ready")["best"]
+        assert best == ("10.1.0.2:9" if name == "corp0" else "10.77.0.1:9")
 
 
 def test_without_multicast_joining_any_one_peer_by_address_finds_the_others(party_of):
