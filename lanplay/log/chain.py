@@ -16,7 +16,7 @@ from lanplay.engine.table import Told
 from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.log.dealer.fair import FairDealer
-from lanplay.log.dealer.steps import Circle, Illegal, Step, Voice
+from lanplay.log.dealer.steps import Act, Circle, Illegal, Step, Voice
 from lanplay.log.fouls import Foul
 from lanplay.log.roster import Roster, Sworn
 from lanplay.text import Message
@@ -46,6 +46,7 @@ class LogPage:
     """The peers that had neither left nor retired when the step began."""
     speakers: Sequence[int] | None = None
     """None where a departure, or the end, took the place of a step."""
+    act: Act | None = None
     plays: dict[int, Sworn[Play]] = field(default_factory=dict)
     rests: dict[int, Sworn[Rest]] = field(default_factory=dict)
     """Of the speakers who gave their part early."""
@@ -210,7 +211,7 @@ class Log:
         except (Exception, SystemExit) as error:  # whatever a game raises, no player is to blame
             self.fault = RulesError(self._rules.name, error)
         else:
-            self.awaited = step
+            self.awaited, self.pages[-1].act = step, step.act
             self.pages[-1].speakers, self.missing = step.speakers, list(step.speakers)
         self.pages[-1].active = tuple(self.circle.active)
 

@@ -282,6 +282,21 @@ class Membership:
             raise Malformed("a decree has notes that do not count")
         return self.rule(motion)
 
+    def claims_to_expel(self, decree: Decree, peer: int) -> bool:
+        """Whether the others have expelled this peer, on whatever proof.
+
+        A peer whose own rules are altered sees no foul in what it did, and so cannot judge that.
+        """
+        accepts = self._roster.genuine(Accept, decree.accepts).items()
+        backers = {
+            author
+            for author, accept in accepts
+            if accept.epoch == self.epoch
+            and accept.motion.reports
+            and peer in accept.motion.expelled
+        }
+        return is_majority(backers, self.voters - {peer})
+
     def cuts_of(self, ruling: Ruling) -> dict[int, int]:
         return dict.fromkeys(sorted(ruling.departing), ruling.step)
 

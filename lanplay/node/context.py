@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lanplay.engine import Game
 from lanplay.fair.seed import Seed
+from lanplay.node.absence.slack import Lag
 from lanplay.node.life import WITH_RECORD, Life
 from lanplay.node.news import Failed
 from lanplay.node.outbox import Post
@@ -31,6 +32,7 @@ class Context:
     boots: int = 0
     """How many processes have held this seat before."""
     post: Post = field(default_factory=Post)
+    lag: Lag = field(default_factory=Lag)
     links: Links = field(init=False)
     _serial: int = 0
 

@@ -207,9 +207,10 @@ class Node:
     def tick(self, now: float) -> None:
         is_running = self._awake(now)
         if now >= self._beat_s:
+            self._context.lag.note(now - self._beat_s, now)
             self._beat_s = now + BEAT_S
             if is_running:
-                self._context.links.sweep(now)
+                self._context.links.sweep(now, self.phase.slack_s)
                 self.phase.review_links()
                 self.phase.beat()
         if is_running:

@@ -235,3 +235,24 @@ def test_a_peer_whose_own_bot_breaks_down_leaves_so_that_the_other_can_finish():
     assert list(one_ending(world, [bob]).outcome.winners) == ["bob"]
     assert "IndexError" in str(ann.last_word.problem)
     assert bob.heard(Gone) == [Gone("ann", Cause.LEFT)]
+
+
+@pytest.mark.parametrize(("has_work", "is_dropped"), [(True, False), (False, True)])
+def test_a_silent_peer_with_shuffles_to_check_is_at_work_and_not_absent(has_work, is_dropped):
+    world, (ann, *_others, slow) = table(8, "rougaille", patience_s=5)
+    world.run(
+        lambda: ann.state.log.awaited.act is Act.SHUFFLE if has_work else events(ann, "offer")
+    )
+    world.run_for(0 if has_work else 1.5)
+    world.sleep(slow, 14)
+    assert world.run_for(20, lambda: ann.heard(Gone)) == is_dropped
+
+
+@pytest.mark.parametrize(("lag_s", "is_dropped"), [(3.5, False), (0, True)])
+def test_peers_whose_own_computer_is_overloaded_give_the_others_more_time(lag_s, is_dropped):
+    world, laptops = table(4, people=True, patience_s=5)
+    for laptop in laptops:
+        world.sleep(laptop, lag_s)
+    world.run_for(5)
+    world.sleep(laptops[-1], 10)
+    assert world.run_for(20, lambda: laptops[0].heard(Gone)) == is_dropped

@@ -140,3 +140,23 @@ def test_strangers_who_say_nothing_are_few_and_soon_shown_out():
     assert len(links) == limits.STRANGERS + 1
     world.run_for(6.5)
     assert [each.key for each in links.values()] == [bob.node.signer.key]
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_a_cheat_whose_own_rules_are_altered_is_told_that_it_is_expelled(count):
+    world, laptops = table(count, people=True)
+    cheat = mover(world, laptops)
+    cheat.state.log.awaited.questions[0].moves.append({"score": "chance"})
+    cheat.node.phase.speaker._play([{"score": "chance"}])
+    assert expelled_by_all(world, [each for each in laptops if each is not cheat])[0] == cheat.name
+    assert "You were expelled" in str(cheat.last_word.problem)
+
+
+def test_one_liar_cannot_make_a_peer_believe_that_it_is_expelled():
+    world, (ann, bob, cat) = table(3)
+    reach_step(world, ann, 6)
+    report = MESSAGES.decode(signed_by(cat, Report(0, 0, False, (), cat.state.roster.table)))
+    motion = Motion((report,), (), 0, cat.state.roster.table, (0, 1))
+    accept = MESSAGES.decode(signed_by(cat, Accept(0, 10, motion)))
+    world.inject(cat, MESSAGES.encode(Decree((accept,), ())))
+    one_ending(world, [ann, bob, cat])

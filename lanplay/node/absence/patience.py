@@ -7,6 +7,7 @@ from collections.abc import Collection
 from lanplay.log.membership import Ruling, is_majority
 from lanplay.log.state import State
 from lanplay.node.absence.debts import Debts
+from lanplay.node.absence.slack import slack_for_proofs_s
 from lanplay.node.context import Context
 from lanplay.node.news import Away, Back
 from lanplay.node.peers.links import SILENCE_S
@@ -34,6 +35,8 @@ class Patience:
         self._step = state.log.step
         self._renewed_s = self._grace_ends_s = context.now_s
         self._vote_needed_s = math.inf
+        self._linked: set[int] = set()
+        """Whom this process has ever had a link to."""
         self._welcomed: set[int] = set()
         self._approved: set[int] = set()
 
@@ -46,6 +49,17 @@ class Patience:
     def is_resting(self, peer: int) -> bool:
         pulse = self.pulses.get(peer)
         return pulse.resting if pulse else peer != self._me and peer in self._state.notes.of(Rest)
+
+    def note_link(self, peer: int) -> None:
+        self._linked.add(peer)
+
+    def slack_s(self, peer: int | None) -> float:
+        """Extra time for a peer that may be at work. A closed link shows that it is not."""
+        link = next((each for each in self._context.links if each.peer == peer), None)
+        reached = link.status.step if link and link.status else 0
+        may_work = peer is not None and (link is not None or peer not in self._linked)
+        for_proofs_s = slack_for_proofs_s(self._state.log, reached) if may_work else 0
+        return self._context.lag.slack_s + for_proofs_s
 
     def wants(self, peer: int, pulse: Pulse) -> bool:
         last = self.pulses.get(peer)
@@ -71,7 +85,7 @@ class Patience:
         now_s, membership = self._context.now_s, self._state.membership
         self.away &= membership.members
         for peer in sorted(membership.members - self.away - {self._me}):
-            if now_s - self.heard_s[peer] >= SILENCE_S:
+            if now_s - self.heard_s[peer] >= SILENCE_S + self.slack_s(peer):
                 self.away.add(peer)
                 for seat in self._seats_to_tell_of(peer):
                     self._context.post.tell(Away(seat, self.is_resting(peer)))
@@ -114,7 +128,8 @@ class Patience:
         since_s = min((start for start in starts if start is not None), default=math.inf)
         if since_s == math.inf:
             return None
-        return max(max(since_s, self._renewed_s) + self.limit_s, self._grace_ends_s)
+        limit_s = self.limit_s + self.slack_s(peer)
+        return max(max(since_s, self._renewed_s) + limit_s, self._grace_ends_s)
 
     def overdue(self) -> list[int]:
         now_s, peers = self._context.now_s, self._state.roster.peers

@@ -1,6 +1,6 @@
 """The connections that a node has now, one to each key."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from lanplay.node.outbox import Link, Post
@@ -100,10 +100,11 @@ class Links:
         """The other end has closed it. Returns whether it was one of ours."""
         return self.by_link.pop(link, None) is not None
 
-    def sweep(self, now_s: float) -> None:
+    def sweep(self, now_s: float, slack_s: Callable[[int | None], float]) -> None:
+        """Close the links that have been silent for too long, given each peer's extra time."""
         for each in self:
             since_s = each.heard_s if each.seated or each.watching else each.since_s
-            if now_s - since_s >= SILENCE_S:
+            if now_s - since_s >= SILENCE_S + slack_s(each.peer):
                 self.hang_up(each)
 
     def wake(self, now_s: float) -> None:

@@ -7,6 +7,7 @@ from lanplay.node.peers.links import SILENCE_S
 from lanplay.node.play.ending import Ending
 from lanplay.text import Message, Problem
 from lanplay.wire import limits
+from lanplay.wire.messages import Decree
 from lanplay.wire.statements import Farewell
 
 ALONE_S = 10.0
@@ -35,6 +36,19 @@ class Lookout:
         if problem := self._why_out():
             self._context.fail(problem)
         return self._context.stopped
+
+    def mind_unproven_expulsion(self, decree: Decree) -> None:
+        """For a decree that this peer could not enact."""
+        state, me = self._state, self._state.me
+        if me is None or state.is_over or me in state.fouls.against:
+            return
+        if state.membership.claims_to_expel(decree, me):
+            self._ending.give_up(
+                Problem(
+                    "You were expelled: the others say that your computer broke the rules, though"
+                    " it finds no fault itself. Its Lanplay or its game may have been altered."
+                )
+            )
 
     def _why_out(self) -> Problem | None:
         state, me = self._state, self._state.me

@@ -60,6 +60,9 @@ class Sitting:
     def resting(self) -> bool:
         return self.speaker is not None and self.speaker.resting
 
+    def slack_s(self, peer: int | None) -> float:
+        return self.patience.slack_s(peer)
+
     def knows(self, key: bytes) -> bool:
         return key in self._names
 
@@ -75,6 +78,8 @@ class Sitting:
         links = self.context.links
         neighbour.peer = self.roster.peer_with(neighbour.key)
         neighbour.seated = neighbour.peer is not None
+        if neighbour.peer is not None:
+            self.patience.note_link(neighbour.peer)
         if neighbour.watching and neighbour.protocol < self.roster.protocol:
             links.refuse(neighbour, Reason.OTHER_RULES)
             return
@@ -107,7 +112,8 @@ class Sitting:
             case messages.Served() if neighbour.seated:
                 self.relay.hear_served(neighbour)
             case Decree() if neighbour.seated:
-                self._enact(message, frame)
+                if not self._enact(message, frame):
+                    self.lookout.mind_unproven_expulsion(message)
             case messages.Talk() if neighbour.seated and self.chatter.hear(message, self._names):
                 author = self.roster.keys.index(message.key)
                 self.relay.pass_on(author, frame, to_all=False, to_watchers=True)

@@ -35,6 +35,9 @@ class WaitingRoom:
     def wanted(self) -> dict[bytes | None, tuple[str, ...]]:
         return {}
 
+    def slack_s(self, peer: int | None) -> float:
+        return self.context.lag.slack_s
+
     def greet(self, neighbour: Neighbour) -> None:
         """A newcomer speaks first."""
 
