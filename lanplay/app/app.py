@@ -1,20 +1,25 @@
 """The one object that a front end starts from."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from lanplay.app.company import Company
-from lanplay.app.lobby import LobbySnapshot, describe_lobby, plan_for
 from lanplay.app.plans import Join, Person, Plan, Resume, Search
 from lanplay.app.ports import Found, Ports
-from lanplay.app.replay import PastGame, ReplayedGame, open_replay, recent_games
-from lanplay.app.seating import kept_seats, open_session, unheard
+from lanplay.app.seating import kept_seats, open_session, plan_for, unheard
 from lanplay.app.visit import Visit
 from lanplay.engine.coach import Progress
-from lanplay.log.playback import Playback
 from lanplay.text import Message, Problem, _
 from lanplay.wire.messages import Stage
+
+if TYPE_CHECKING:  # and where they are used, since a program that plays one game needs neither
+    from lanplay.app.lobby import LobbySnapshot
+    from lanplay.app.replay import PastGame, ReplayedGame
+    from lanplay.log.playback import Playback
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class App:
 
     async def browse(self, show: Callable[[LobbySnapshot], None]) -> None:
         """Keep a lobby up to date, until this is cancelled."""
+        from lanplay.app.lobby import describe_lobby
+
         seats = await kept_seats(self.ports.storage)
 
         def update(tables: Sequence[Found], trouble: Message | None) -> None:
@@ -69,10 +76,14 @@ class App:
         return plan_for(await self._search(search, on_trouble), search)
 
     async def recent_games(self) -> list[PastGame]:
+        from lanplay.app.replay import recent_games
+
         return await recent_games(self.ports.storage)
 
     async def replay(self, record: str | Playback) -> ReplayedGame:
         """Look back at a record: one in storage by its name, or one that is checked already."""
+        from lanplay.app.replay import ReplayedGame, open_replay
+
         if isinstance(record, str):
             return await open_replay(self.ports, record)
         return ReplayedGame(self.ports, record)

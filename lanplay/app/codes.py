@@ -22,7 +22,7 @@ _WORDS = """
 WORDS = tuple(_WORDS.split())
 CODE_WORDS = 3
 _TYPED_CHARS = 200
-_CODE = re.compile(f"({'|'.join(WORDS)})" * CODE_WORDS)
+_CODE = f"({'|'.join(WORDS)})" * CODE_WORDS
 
 
 class CodeTrouble(Problem):
@@ -36,7 +36,7 @@ def new_code() -> str:
 def read_code(typed: str) -> str:
     """The code as `new_code` wrote it, whatever the case, accents and separators."""
     letters = filter(str.isalnum, unicodedata.normalize("NFKD", typed[:_TYPED_CHARS]).casefold())
-    words = _CODE.fullmatch("".join(letters))
+    words = re.fullmatch(_CODE, "".join(letters))
     if words is None or len(typed) > _TYPED_CHARS:
         raise Problem(
             "That code is wrong: a code is three words, like {example}; check the spelling.",

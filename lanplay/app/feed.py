@@ -1,7 +1,6 @@
 """What has happened and been said at a table, in sentences."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from lanplay.app.company import NewKey
@@ -13,30 +12,29 @@ from lanplay.text import _
 from lanplay.text.names import harmless
 
 MOST_ENTRIES = 200
-MOST_UNWORDED = 5000
 
 
 class Feed:
-    """News is put into words only when somebody looks, which under `--json` nobody does."""
+    """News is put into words only when somebody looks."""
 
-    def __init__(self, rules: type[Game], earlier: Iterable[FeedEntry] = ()) -> None:
+    def __init__(
+        self,
+        rules: type[Game],
+        take_news: Callable[[], Iterable[news.News | NewKey]],
+        earlier: Iterable[FeedEntry],
+    ) -> None:
         """Of the entries of the table before a rematch, the talk is kept."""
-        self._rules = rules
+        self._rules, self._take_news = rules, take_news
         self._entries = list(earlier)
         self._number = self._entries[-1].number if self._entries else 0
         self._keep_only_talk()
-        self._unworded: deque[news.News | NewKey] = deque(maxlen=MOST_UNWORDED)
         self._seated: set[str] | None = None
         self._has_ended = False
-
-    def add(self, batch: Iterable[news.News | NewKey]) -> None:
-        self._unworded += batch
 
     def entries(self) -> list[FeedEntry]:
         """All that are new since the last call, after the latest of the older ones."""
         del self._entries[:-MOST_ENTRIES]
-        while self._unworded:
-            item = self._unworded.popleft()
+        for item in self._take_news():
             if isinstance(item, news.Started):
                 self._keep_only_talk()
             self._has_ended |= isinstance(item, news.Ended | news.Cheated | news.Failed)

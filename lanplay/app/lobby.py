@@ -5,10 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from lanplay.app.plans import Join, Search
 from lanplay.app.ports import Found
-from lanplay.engine.setup import find_bot, title_of
-from lanplay.games.catalogue import game_for, installed_games
+from lanplay.engine.setup import title_of
+from lanplay.games.catalogue import installed_games
 from lanplay.node import Unfinished
 from lanplay.text import Message, _, mark
 from lanplay.text.messages import translations
@@ -50,27 +49,6 @@ def describe_lobby(
         tuple(_open(found, kept) for found in tables if found.listing.stage != Stage.OVER),
         tuple(_unfinished(*seat) for seat in seats.items())[:MOST_UNFINISHED],
         str(trouble or ""),
-    )
-
-
-def plan_for(found: Found, search: Search) -> Join:
-    """Raises `Problem` if the table's rules, or the bot that was asked for, are not here."""
-    setup = found.listing.setup
-    rules = game_for(setup.game, setup.fingerprint, search.rules)
-    if search.auto is not None:
-        find_bot(rules, search.auto)
-    return Join(
-        rules,
-        found.listing.room,
-        found.addresses,
-        found.watch_addresses,
-        watching=search.watching,
-        setup=setup,
-        private=setup.private,
-        code=search.code if setup.private else None,
-        auto=search.auto,
-        port=search.port,
-        wait_s=search.wait_s,
     )
 
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lanplay.app.codes import new_code
-from lanplay.app.plans import Host, Join, Person, Plan, Resume, Solo
-from lanplay.app.ports import Ports, Storage
+from lanplay.app.plans import Host, Join, Person, Plan, Resume, Search, Solo
+from lanplay.app.ports import Found, Ports, Storage
 from lanplay.app.session import Session
 from lanplay.engine import Game
 from lanplay.engine.board import presenter_of
 from lanplay.engine.coach import Progress
+from lanplay.engine.setup import find_bot
 from lanplay.games.catalogue import game_for
 from lanplay.node import Node, Profile, Unfinished, peek_journal
 from lanplay.node.commands import Finish
@@ -59,6 +60,27 @@ async def open_session(
     else:
         await session.start(ports.network, plan.port, or_any_port=False)
     return session, rules
+
+
+def plan_for(found: Found, search: Search) -> Join:
+    """Raises `Problem` if the table's rules, or the bot that was asked for, are not here."""
+    setup = found.listing.setup
+    rules = game_for(setup.game, setup.fingerprint, search.rules)
+    if search.auto is not None:
+        find_bot(rules, search.auto)
+    return Join(
+        rules,
+        found.listing.room,
+        found.addresses,
+        found.watch_addresses,
+        watching=search.watching,
+        setup=setup,
+        private=setup.private,
+        code=search.code if setup.private else None,
+        auto=search.auto,
+        port=search.port,
+        wait_s=search.wait_s,
+    )
 
 
 async def prepare_bots(

@@ -1,25 +1,32 @@
 """A player's time at a table, from the waiting room to the result and through every rematch."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from lanplay.app import rematch
 from lanplay.app.codes import read_code
 from lanplay.app.company import Company, NewKey
 from lanplay.app.plans import Host, Join, Person, Plan
 from lanplay.app.ports import Ports
-from lanplay.app.replay import ReplayedGame
 from lanplay.app.seating import open_session, prepare_bots, unheard
 from lanplay.app.session import Session
-from lanplay.app.snapshot import Action, Snapshot
 from lanplay.app.stay import Stay
-from lanplay.engine import Game, guard
+from lanplay.engine import Game
+from lanplay.engine.board import TAUNTS, presenter_of
 from lanplay.engine.coach import Progress
 from lanplay.engine.setup import bot_kind, bots_of
 from lanplay.node import commands, news
 from lanplay.node.views import TableView
 from lanplay.text import Problem, _
+
+if TYPE_CHECKING:
+    from lanplay.app.describer import Describer
+    from lanplay.app.replay import ReplayedGame
+    from lanplay.app.snapshot import Action, FeedEntry, Snapshot
 
 Subscriber = Callable[[Sequence[news.News | NewKey]], None]
 
@@ -47,7 +54,8 @@ class Visit:
         rules: type[Game],
     ) -> None:
         self._ports, self._company, self._person, self._plan = ports, company, person, plan
-        self._stay = Stay(ports, company, session, rules)
+        self._stay = Stay(company, session, rules)
+        self._describer: Describer | None = None
         self._subscribers: list[Subscriber] = []
         self._snapshot: Snapshot | None = None
         self._before: Stay | None = None
@@ -67,14 +75,13 @@ class Visit:
         return self._stay.failure
 
     def subscribe(self, subscriber: Subscriber) -> None:
-        """Be called now, and whenever the snapshot may have changed, with any news."""
+        """Be called whenever the snapshot has changed, with any news. The first hears it all."""
         self._subscribers.append(subscriber)
-        self._snapshot = None
         self.session.listen(self._hear)
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
-            self._snapshot = self._stay.describe()
+            self._snapshot = self._described().describe()
         return self._snapshot
 
     async def act(self, action: Action, progress: Progress = unheard) -> None:
@@ -82,15 +89,15 @@ class Visit:
         stay, plan, command = self._stay, self._plan, self.session.command
         match action:
             case {"do": "move" | "press" | "type" | "back" | "dismiss"}:
-                stay.mover.act(action)
+                self._described().mover.act(action)
             case {"do": "hint"} if stay.allows_hints and (view := self.session.view()):
                 await self._ports.storage.prepare(stay.rules, view.setup.options, progress)
-                stay.mover.act(action)
+                self._described().mover.act(action)
             case {"do": str(name)} if name in _COMMANDS:
                 command(_COMMANDS[name])
             case {"do": "say", "text": str(text)}:
                 # A taunt travels in English, so that everyone reads it in their own language.
-                taunts = {_(taunt): taunt for taunt in guard.all_taunts(stay.rules)}
+                taunts = {_(each): each for each in (*presenter_of(stay.rules).taunts, *TAUNTS)}
                 command(commands.Say(taunts.get(text, text)))
             case {"do": "mute", "player": str(player)}:
                 self._company.toggle_mute(player)
@@ -105,7 +112,7 @@ class Visit:
                 bot = "best" if stay.allows_hints and "best" in bots_of(stay.rules) else "plain"
                 command(commands.Autopilot(await self._prepared(bot, progress)))
             case {"do": "review"}:
-                await (await stay.replay()).act(action, progress)
+                await (await self.replay()).act(action, progress)
             case {"do": "rematch"}:
                 await self._rematch(str(action.get("game", stay.rules.name)), progress)
             case {"do": "watch"} if isinstance(plan, Join) and self.failure:
@@ -119,7 +126,7 @@ class Visit:
         self._tell(())
 
     async def replay(self) -> ReplayedGame:
-        return await self._stay.replay()
+        return await self._described().replay()
 
     async def close(self) -> None:
         """Go, without giving up the seat: the action `leave` does that."""
@@ -131,8 +138,16 @@ class Visit:
         while self._sessions:
             await self._sessions.pop().close()
 
+    def _described(self, earlier: Sequence[FeedEntry] = ()) -> Describer:
+        """A program that only follows the news never loads the boards, the feed or reviews."""
+        if self._describer is None:
+            from lanplay.app.describer import Describer
+
+            self._describer = Describer(self._ports, self._stay, earlier)
+        return self._describer
+
     def _hear(self, batch: Sequence[news.News]) -> None:
-        if batch or self._snapshot is None or not self._stay.looks_the_same():
+        if (self._describer and self._describer.has_changed()) or batch:
             self._tell(self._stay.hear(batch))
         if self._before is not None and isinstance(self.session.view(), TableView):
             before, self._before = self._before.session, None
@@ -205,7 +220,9 @@ class Visit:
         self._sessions.add(session)
         self.session.listen(None)
         self._plan, self._snapshot = plan, None
-        self._stay = Stay(ports, company, session, rules, self._stay.feed.entries())
+        earlier = self._described().feed.entries()
+        self._stay, self._describer = Stay(company, session, rules), None
+        self._described(earlier)
         session.listen(self._hear)
 
     async def _serve_out(self, session: Session) -> None:

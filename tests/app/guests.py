@@ -2,10 +2,10 @@
 
 import asyncio
 import json
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import ClassVar
 
-from lanplay import Game, Outcome
+from lanplay import Game, Left, Outcome
 from lanplay.app.app import App
 from lanplay.app.plans import Host, Person, Search
 from lanplay.app.ports import Ports
@@ -22,15 +22,17 @@ class HighCard(Game):
     name = "high"
     revision = 1
     players = range(1, 5)
+    numbers = (1, 2, 3)
     bots: ClassVar = {
         "plain": lambda view, moves, rng: moves[0],
         "best": lambda view, moves, rng: moves[-1],
     }
 
     async def play(self, table):
-        scores = {}
+        scores = dict.fromkeys(table.seats, 0)
         for seat in table.seats:
-            scores[seat] = (await table.ask(seat, [{"n": 1}, {"n": 2}, {"n": 3}]))["n"]
+            with suppress(Left):
+                scores[seat] = (await table.ask(seat, [{"n": n} for n in self.numbers]))["n"]
             table.tell("named", player=seat, n=scores[seat], dice=list(await table.roll(1)))
         return Outcome([max(scores, key=scores.get)], scores)
 

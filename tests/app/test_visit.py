@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from lanplay.app.app import NoSeat
-from lanplay.app.plans import Resume, Search, Solo
+from lanplay.app.plans import Join, Resume, Search, Solo
 from lanplay.games.chouffe import Chouffe
 from lanplay.games.rougaille import Rougaille
 from lanplay.node import make_setup
@@ -235,3 +235,31 @@ async def test_nothing_is_sent_that_a_slow_journal_refused(room):
     assert (await kiwi.finished())["failure"] == "There is no room."
     await asyncio.sleep(0)
     assert dodo.sees["fairness"]["steps"] == steps
+
+
+class Crooked(HighCard):
+    """The same game by its fingerprint, with a move that the others do not have."""
+
+    revision = 1
+    numbers = (9, 1, 2, 3)
+
+
+async def test_a_cheat_gets_no_seat_at_the_rematch(room):
+    kiwi = await room.guest("kiwi").host(auto="plain", seats=3)
+    await room.guest("dodo").join(auto="plain")
+    fox = await room.guest("fox").join(Crooked)
+    await fox.name_a(9)
+    assert [cheat["player"] for cheat in (await kiwi.finished())["cheats"]] == ["fox"]
+    assert any(text.startswith("fox is expelled") for text in texts(kiwi.sees))
+    await fox.visit.close()
+    await kiwi.do("rematch")
+    await fox.sit(Join(HighCard, bytes.fromhex(kiwi.sees["room"]), kiwi.visit.session.addresses))
+    assert (await fox.finished())["failure"] and names(kiwi.sees) == ["kiwi"]
+
+
+async def test_resting_is_on_offer_in_play_and_seen_by_the_others(room):
+    kiwi, dodo = await room.pair()
+    await kiwi.can("rest")
+    await kiwi.do("rest")
+    assert kiwi.sees["resting"] and "wake" in kiwi.sees["can"]
+    await dodo.until(lambda seen: "resting" in [each["presence"] for each in seen["players"]])
