@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lanplay.author.check import check
     from lanplay.author.replay import Replay, Scene, replay
     from lanplay.author.report import Fault, Report
+    from lanplay.engine.blanks import Number, Text
     from lanplay.engine.board import Art, Board, Item, Pick, Presenter, Submit, Toggle, Zone
     from lanplay.engine.cards import Card, Deck, Face, Seat
     from lanplay.engine.coach import Highlight, Hint, Review
@@ -40,6 +41,7 @@ __all__ = [
     "Item",
     "Left",
     "Move",
+    "Number",
     "Option",
     "Outcome",
     "Pick",
@@ -55,6 +57,7 @@ __all__ = [
     "Submit",
     "Table",
     "Tally",
+    "Text",
     "Toggle",
     "View",
     "Zone",
@@ -69,6 +72,7 @@ _HOMES = {
     "author.check": ("check",),
     "author.replay": ("Replay", "Scene", "replay"),
     "author.report": ("Fault", "Report"),
+    "engine.blanks": ("Number", "Text"),
     "engine.board": ("Art", "Board", "Item", "Pick", "Presenter", "Submit", "Toggle", "Zone"),
     "engine.cards": ("Card", "Deck", "Face", "Seat"),
     "engine.coach": ("Highlight", "Hint", "Review"),

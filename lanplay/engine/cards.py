@@ -59,6 +59,10 @@ class CardPlace:
     up: bool = False
     face: Face | None = None
     """Known only in a process that is entitled to it."""
+    ended: str = ""
+    """What became of the card, once this handle no longer stands for it."""
+    pool: Sequence[Card] = ()
+    """If it was pooled, the face-up cards that came out of that pool."""
 
     @property
     def aside(self) -> bool:
@@ -72,6 +76,9 @@ class Ledger:
         self.places: dict[Card, CardPlace] = {}
         self.decks: list[Deck] = []
         self.held: dict[Card, Seat] = {}
+        self.choices = Deck(())
+        """Every face that `choose` has offered, once. Chosen cards are of it; it has no stock."""
+        self.choices.locked = False
 
     def issue(self, deck: Deck | None, holder: Seat | None, face: Face | None) -> Card:
         """A new handle, for a card that goes to a hand or, without a holder, face up."""
@@ -92,6 +99,15 @@ class Ledger:
         if not isinstance(card, Card):
             raise TypeError(f"{card!r:.60} is not a card")
         return self.places[card]
+
+    def whereabouts(self, card: Card) -> str:
+        """Where a card is that nobody holds, in words for the author of the rules."""
+        place = self.places[card]
+        if place.ended:
+            return place.ended
+        if place.up:
+            return "it lies face up, so read it with table.face"
+        return "it was set aside, by set_aside or retire"
 
     def face_for(self, seat: Seat | None, card: Card) -> Face | None:
         place = self.places[card]
@@ -115,8 +131,11 @@ class Ledger:
         return [card for card, holder in self.held.items() if holder == seat]
 
     def give(self, card: Card, seat: Seat, face: Face | None) -> None:
+        self.places[card].holder = self.held[card] = seat
+        self.let_see(card, seat, face)
+
+    def let_see(self, card: Card, seat: Seat, face: Face | None) -> None:
         place = self.places[card]
-        place.holder = self.held[card] = seat
         place.seen_by.add(seat)
         if face is not None:
             place.face = face
@@ -126,16 +145,24 @@ class Ledger:
         place.up, place.face = True, face
 
     def set_aside(self, card: Card) -> None:
-        deck = self._release(card).deck
-        if deck is not None and deck.locked:
-            self.withdraw([card])
+        place = self._release(card)
+        if place.aside and place.deck is not None and place.deck.locked:
+            self.withdraw([card], "it was set aside, and has gone back into the stock")
 
-    def withdraw(self, cards: Iterable[Card]) -> None:
+    def withdraw(self, cards: Iterable[Card], why: str = "it is back in the stock") -> None:
         """End these handles: their cards count as in the stock, unless issued anew."""
         for card in cards:
-            deck = self._release(card).deck
-            if deck is not None and card in deck.out:
-                deck.out.remove(card)
+            place = self._release(card)
+            place.ended = why
+            if place.deck is not None and card in place.deck.out:
+                place.deck.out.remove(card)
+
+    def pool(self, deck: Deck, cards: Sequence[Card], faces: Sequence[Face]) -> None:
+        """Put face-up cards in the place of held ones, with nothing to say which was which."""
+        self.withdraw(cards, "it was opened by pool, which returned the faces")
+        opened = [self.issue(deck, None, face) for face in faces]
+        for card in cards:
+            self.places[card].pool = opened
 
     def lock(self, deck: Deck) -> None:
         """The stock will be rebuilt, from every card that is neither face up nor held."""

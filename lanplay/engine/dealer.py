@@ -8,6 +8,8 @@ from lanplay.engine.cards import Card, Deck, Face, Seat
 from lanplay.engine.plain_data import Move
 
 Held = tuple[Card, Seat]
+CHOOSE = "choose"
+"""The one field of the moves that `Table.choose` offers."""
 
 
 @dataclass(frozen=True)
@@ -52,5 +54,18 @@ class Dealer(Protocol):
     async def mix(
         self, seat: Seat, old: Sequence[Card], new: Sequence[Card]
     ) -> Sequence[Face | None]: ...
+
+    async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> Collection[Card]:
+        """Those of the cards whose face is among these."""
+
+    async def peek(self, cards: Sequence[Held], to: Seat) -> Sequence[Face | None]: ...
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], cards: Sequence[Card]
+    ) -> Sequence[Face | None]:
+        """Make a card for each question, with the face that its seat secretly picks."""
+
+    async def pool(self, deck: Deck, cards: Sequence[Held], up: Sequence[Card]) -> Sequence[Face]:
+        """Turn the cards up in a random order, under the handles `up`."""
 
     async def retire(self, seat: Seat) -> None: ...

@@ -43,7 +43,7 @@ def flaws(game: object) -> Iterator[str]:
     if not is_game(game):
         yield f"{game!r:.60} is not a subclass of lanplay.Game"
         return
-    for part in (_texts, _revision, _players, _options, _bots, _methods, _presenter, _state, _room):
+    for part in (_texts, _promises, _players, _options, _bots, _methods, _presenter, _state, _room):
         yield from part(game)
 
 
@@ -62,9 +62,11 @@ def _texts(game: type[Game]) -> Iterator[str]:
             yield f'{field} must be a tuple of strings, and ("one",) needs its comma'
 
 
-def _revision(game: type[Game]) -> Iterator[str]:
+def _promises(game: type[Game]) -> Iterator[str]:
     if game.revision is not None and type(game.revision) is not int:
         yield "revision must be a whole number"
+    if type(game.opens_hands) is not bool:
+        yield "opens_hands must be True or False"
 
 
 def _players(game: type[Game]) -> Iterator[str]:

@@ -31,6 +31,8 @@ def fingerprint(game: type[Game]) -> bytes:
                 "The source of {game} cannot be read: its author must give it a revision.",
                 game=game.name,
             ) from None
+    if not game.opens_hands:
+        texts.append("opens_hands=False")
     return hashlib.sha256((f"{game.name}/" + "\0".join(texts)).encode()).digest()
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from lanplay.engine.blanks import Blank
 from lanplay.engine.cards import Seat
 from lanplay.engine.limits import MOST_SEATS as MOST_SEATS
 from lanplay.engine.plain_data import Event as Event
@@ -41,6 +42,8 @@ class Outcome:
     winners: Sequence[Seat]
     scores: Mapping[Seat, int] = field(default_factory=dict)
     """A seat that is left out scores 0."""
+    places: Sequence[Seat | Collection[Seat]] | None = None
+    """The seats in finishing order, with a list for those who tie. By default the scores say."""
 
     @classmethod
     def highest(cls, scores: Mapping[Seat, int], among: Collection[Seat]) -> Outcome:
@@ -62,6 +65,8 @@ class Game(ABC):
     players: ClassVar[range] = range(2, MOST_SEATS + 1)
     options: ClassVar[tuple[Option, ...]] = ()
     bots: ClassVar[Mapping[str, Bot]] = {}
+    opens_hands: ClassVar[bool] = True
+    """Whether every hidden card is laid open after the game. If not, no seed is ever opened."""
     revision: ClassVar[int | None] = None
     """A promise that the rules play the same until this changes. Else sources must be equal."""
 
@@ -131,6 +136,8 @@ class Game(ABC):
 
 def spell(value: object) -> str:
     """Plain data without Python's brackets and quotes."""
+    if isinstance(value, Blank):
+        return str(value)
     if isinstance(value, Mapping):
         return ", ".join(f"{key} {spell(item)}" for key, item in value.items())
     if isinstance(value, list | tuple | set | frozenset):

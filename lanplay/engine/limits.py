@@ -13,6 +13,8 @@ MOST_SIDES = 2**32
 
 MOVE_DEPTH = 16
 """Lists and dicts within each other."""
+BLANK_CHARS = 200
+"""Of a `Text`. At four bytes each they still leave room for the rest of the move."""
 
 BOARD_ZONES = 32
 BOARD_ITEMS = 2000

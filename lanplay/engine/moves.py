@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from lanplay.engine import guard
+from lanplay.engine.blanks import Blank, Filling, blanks_in, filled, written_in
 from lanplay.engine.game import Game, Move
 from lanplay.engine.limits import MOVE_DEPTH
 from lanplay.engine.plain_data import SCALARS, with_faces
@@ -33,13 +34,25 @@ def on_the_wire(move: Move) -> Move:
 
 
 def from_the_wire(moves: Sequence[Move], sent: object) -> Move | None:
-    """The legal move that a peer sent, if it is one."""
+    """The legal move that a peer sent, with its blanks filled, if it is one."""
     if sent in moves and repr(move := moves[moves.index(sent)]) == repr(sent):
         return move
     for move in moves:
         if (form := on_the_wire(move)) == sent and _key(form, None) == _key(sent, None):
             return move
+    for move in filter(blanks_in, moves):
+        if (values := fillings(on_the_wire(move), sent)) is not None:
+            whole: Move = filled(move, values)
+            return whole
     return None
+
+
+def fillings(move: Move, answer: object) -> list[Filling] | None:
+    """The values in the move's blanks, if the answer is exactly that move rightly filled in."""
+    values = _written(move, answer, None)
+    if values is None or not all(b.holds(v) for b, v in zip(blanks_in(move), values, strict=True)):
+        return None
+    return values
 
 
 class LegalMoves:
@@ -58,35 +71,68 @@ class LegalMoves:
                 moves, shown = zip(*pairs, strict=True)
         self._view = view
         self._meanings = moves
-        self._keys = list(map(marshal.dumps, shown, repeat(_BY_VALUE)))
+        try:
+            self._keys = list(map(marshal.dumps, shown, repeat(_BY_VALUE)))
+        except ValueError:
+            self._keys = list(map(_spelt, shown))
         self.moves: list[Move] = list(dict(zip(self._keys, shown, strict=True)).values())
 
     def pick(self, answer: Any, rng: Random) -> Move:
-        """The rules' form of a player's answer."""
+        """The rules' form of a player's answer, with its blanks filled."""
+        values: list[Filling] = []
         try:
             at = self._keys.index(marshal.dumps(answer, _BY_VALUE))
         except ValueError:
-            at = self._keys.index(marshal.dumps(self._match(answer), _BY_VALUE))
+            shown, values = self._match(answer)
+            at = self._keys.index(_spelt(shown))
         if len(self.moves) < len(self._keys):
             # Always taking the first of two equal cards would tell the others when they differ.
             equal = [index for index, key in enumerate(self._keys) if key == self._keys[at]]
             at = rng.choice(equal) if len(equal) > 1 else at
-        return self._meanings[at]
+        move: Move = filled(self._meanings[at], values) if values else self._meanings[at]
+        return move
 
-    def _match(self, answer: object) -> Move:
+    def _match(self, answer: object) -> tuple[Move, list[Filling]]:
         """Forgive the order of keys; then case, spacing and a list's order; then accents."""
+        with_blanks = list(filter(blanks_in, self.moves))
+        whole = [move for move in self.moves if not blanks_in(move)] if with_blanks else self.moves
+        reason = None
         for forgive in (None, fold, _unaccented):
             key = _key(answer, forgive)
-            matches = [move for move in self.moves if _key(move, forgive) == key]
+            matches = [move for move in whole if _key(move, forgive) == key]
             if len(matches) == 1:
-                return matches[0]
-        reason = None
+                return matches[0], []
+            for move in with_blanks:
+                if (values := _written(move, answer, forgive)) is not None:
+                    try:
+                        return move, list(map(_cleaned, blanks_in(move), values))
+                    except Problem as refusal:
+                        reason = reason or refusal.message
         if matches:
             reason = Message("That could mean several moves: write it exactly as it is listed.")
-        elif isinstance(answer, dict):
+        elif reason is None and isinstance(answer, dict):
             reason = guard.why_not(self._view, answer)
         reason = reason or Message("That is not a legal move: answer with one of those listed.")
         raise IllegalMove(reason.template, **reason.fields) from None
+
+
+def _written(move: Move, answer: object, forgive: Callable[[str], str] | None) -> list[Any] | None:
+    """What the answer has in the move's blanks, right or wrong, if the rest of it is that move."""
+    values = list(written_in(move, answer))
+    if len(values) != len(blanks_in(move)):
+        return None
+    return values if _key(filled(move, values), forgive) == _key(answer, forgive) else None
+
+
+def _cleaned(blank: Blank, value: object) -> Filling:
+    return blank.extremes[0] if value == blank else blank.clean(value)
+
+
+def _spelt(move: Move) -> bytes:
+    try:
+        return marshal.dumps(move, _BY_VALUE)
+    except ValueError:  # it has a blank
+        return repr(move).encode()
 
 
 def _are_plain(moves: Sequence[Move]) -> bool:
@@ -110,7 +156,7 @@ def _unaccented(word: str) -> str:
 def _key(value: object, forgive: Callable[[str], str] | None, depth: int = 0) -> Hashable:
     if depth > MOVE_DEPTH:
         return object()
-    if isinstance(value, dict):
+    if isinstance(value, dict) and not isinstance(value, Blank):
         return frozenset(
             (_key(key, forgive, depth + 1), _key(item, forgive, depth + 1))
             for key, item in value.items()

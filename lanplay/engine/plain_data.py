@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from lanplay.engine.blanks import Blank
 from lanplay.engine.cards import Card, Face
 
 Move = dict[str, Any]
@@ -24,6 +25,8 @@ def with_faces(value: Any, face: Callable[[Card], Face | None]) -> tuple[Any, bo
 
 def _convert(item: Any, face: Callable[[Card], Face | None], hidden: list[Card]) -> Any:
     if isinstance(item, dict):
+        if type(item) is not dict and isinstance(item, Blank):
+            return item
         return {
             key if type(key) is str else str(_convert(key, face, hidden)): (
                 part if type(part) in SCALARS else _convert(part, face, hidden)

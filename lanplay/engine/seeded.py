@@ -1,14 +1,14 @@
 """The plain interpreter, for tests and simulation: one process, one seed, no secrets."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from lanplay.engine.cards import Card, Deck, Face, Seat
-from lanplay.engine.dealer import Held, Interrupted, Question
+from lanplay.engine.dealer import CHOOSE, Held, Interrupted, Question
 from lanplay.engine.game import Bot, Event, Game, Move, Outcome
 from lanplay.engine.moves import IllegalMove, LegalMoves
 from lanplay.engine.setup import check_seats, find_bot, settle_options, settle_outcome
@@ -151,6 +151,23 @@ class PlainDealer:
     async def mix(self, seat: Seat, old: Sequence[Card], new: Sequence[Card]) -> list[Face]:
         self._notice_leavers()
         return self._note(new, self._mixing.sample(self._faces_of(old, []), len(old)))
+
+    async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> list[Card]:
+        self._notice_leavers()
+        return [card for card, _seat in cards if self.faces[card] in faces]
+
+    async def peek(self, cards: Sequence[Held], to: Seat) -> list[Face]:
+        self._notice_leavers()
+        return self._faces_of([], cards)
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], cards: Sequence[Card]
+    ) -> list[Face]:
+        return self._note(cards, [move[CHOOSE] for move in await self.ask_all(questions)])
+
+    async def pool(self, deck: Deck, cards: Sequence[Held], up: Sequence[Card]) -> list[Face]:
+        self._notice_leavers()
+        return self._note(up, self._mixing.sample(self._faces_of([], cards), len(cards)))
 
     async def retire(self, seat: Seat) -> None:
         self._notice_leavers()

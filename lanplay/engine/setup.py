@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
+from lanplay.engine.blanks import filled_at_random
 from lanplay.engine.cards import Seat
 from lanplay.engine.fingerprint import fingerprint as fingerprint
 from lanplay.engine.game import Bot, Game, Move, Outcome
 from lanplay.engine.limits import LARGEST_NUMBER, MOST_SEATS
+from lanplay.engine.places import settle_places
 from lanplay.engine.view import View
 from lanplay.text import Problem, _
 from lanplay.text.names import harmless
@@ -79,11 +81,13 @@ def settle_outcome(outcome: object, seats: Sequence[Seat]) -> Outcome:
         if not isinstance(score, int) or abs(score) > LARGEST_NUMBER:
             raise ValueError(f"a score is a whole number within 2**53, not {score!r:.60}")
     scores = {seat: int(outcome.scores.get(seat, 0)) for seat in seats}
-    return Outcome([seat for seat in seats if seat in winners], scores)
+    places = settle_places(outcome.places, seats)
+    return Outcome([seat for seat in seats if seat in winners], scores, places)
 
 
 def random_bot(view: View[Any], moves: Sequence[Move], rng: Random) -> Move:
-    return rng.choice(moves)
+    move: Move = filled_at_random(rng.choice(moves), rng)
+    return move
 
 
 def bots_of(game: type[Game]) -> dict[str, Bot]:

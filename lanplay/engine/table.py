@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
 from lanplay.engine.cards import Card, Deck, Face, Ledger, Seat, Seats
-from lanplay.engine.dealer import Dealer, Held, Interrupted, Question
+from lanplay.engine.dealer import CHOOSE, Dealer, Held, Interrupted, Question
 from lanplay.engine.events import Told as Told
 from lanplay.engine.events import sort_event
 from lanplay.engine.limits import MOST_CARDS, MOST_DICE, MOST_SIDES
@@ -113,11 +114,13 @@ class Table:
                 question = self._question(seat, remaining)
 
     async def ask_all(self, moves: Mapping[Seat, Iterable[Move]]) -> dict[Seat, Move]:
-        """A sealed move from each of these seats, all opened together. Leavers are left out."""
+        """A sealed move from each of these seats, all opened together.
+
+        Leavers are left out, and so is a seat that is offered no move.
+        """
         if not isinstance(moves, Mapping):
             raise TypeError("ask_all takes a dict with the moves of each seat")
-        asked = {seat: self._question(seat, moves[seat]) for seat in moves if seat not in self.left}
-        questions = [asked[seat] for seat in self.seats if seat in asked]
+        questions = self._questions(moves)
         while questions := [question for question in questions if self._is_in(question.seat)]:
             try:
                 chosen = await self._dealer.ask_all(questions)
@@ -167,19 +170,20 @@ class Table:
 
     async def shuffle(self, faces: Iterable[Face]) -> Deck:
         """A new deck of these cards, shuffled face down."""
-        faces = list(islice(faces, MOST_CARDS + 1))
-        if not 0 < len(faces) <= MOST_CARDS:
+        deck = Deck(_plain_faces(islice(faces, MOST_CARDS + 1)))
+        if not 0 < len(deck) <= MOST_CARDS:
             raise ValueError(f"a deck has 1 to {MOST_CARDS} cards")
-        if not all(isinstance(face, (str, int)) for face in faces):
-            raise TypeError("a card's face is a str or an int")
-        deck = Deck(list(map(plain_face, faces)))
         self._ledger.decks.append(deck)
         await self._unlock(deck)
         return deck
 
     async def reshuffle(self, deck: Deck, cards: Iterable[Card]) -> None:
-        """Shuffle cards back into their deck's stock. If one was set aside, all of those return."""
+        """Shuffle cards back into their deck's stock.
+
+        If one was set aside, all of those return. If one was pooled, all of that pool do.
+        """
         _check_deck(deck)
+        cards = [each for card in cards for each in self._ledger.place(card).pool or [card]]
         cards = [card for card in dict.fromkeys(cards) if self._ledger.is_out(card, deck)]
         if any(self._ledger.places[card].aside for card in cards):
             self._ledger.lock(deck)  # nobody holds them, so only a new stock can take them in
@@ -207,10 +211,14 @@ class Table:
         return [card for card, _seat in await self._take(deck, [None] * count)]
 
     async def show(self, card: Card, to: Seat) -> None:
-        """Hand a hidden card to another seat, who looks at it and now holds it."""
+        """Hand a card to a seat, who looks at it and now holds it. It may be a face-up card."""
         self._check_seats(to)
-        if self._ledger.place(card).deck is None:
+        place = self._ledger.place(card)
+        if place.deck is None:
             raise ValueError("a hidden die cannot change hands")
+        if place.up and place.holder is None and not place.ended:
+            self._require(to)
+            return self._ledger.give(card, to, None)
         held = self._held(card)
         while True:
             self._require(held[1], to)
@@ -243,7 +251,7 @@ class Table:
 
     async def mix(self, seat: Seat) -> list[Card]:
         """Give a hand new handles, so that nobody else can tell which card is which."""
-        for deck in self._ledger.decks:
+        for deck in (*self._ledger.decks, self._ledger.choices):
             old = [card for card in self.hand(seat) if self._ledger.places[card].deck is deck]
             while len(old) > 1 and self._is_in(seat):
                 try:
@@ -251,14 +259,94 @@ class Table:
                 except Interrupted as departure:
                     self._depart(departure)
                     continue
-                self._ledger.withdraw(old)
+                self._ledger.withdraw(
+                    old, "mix has replaced its handle, so use those that mix returned"
+                )
                 for face in faces:
                     self._ledger.issue(deck, seat, face)
                 break
         return self.hand(seat)
 
+    async def which(self, cards: Iterable[Card], faces: Iterable[Face]) -> list[Card]:
+        """Those of these held cards whose face is among these, proved to all. No face is shown."""
+        held = [self._held_card(card, "which") for card in _each_once(cards)]
+        among = frozenset(_listed_faces(faces))
+        while held:
+            self._require(*(seat for _card, seat in held))
+            try:
+                found = await self._dealer.which(held, among)
+            except Interrupted as departure:
+                self._depart(departure)
+            else:
+                return [card for card, _seat in held if card in found]
+        return []
+
+    async def peek(self, cards: Iterable[Card], to: Seat) -> None:
+        """Let a seat see these held cards, which stay with their holders."""
+        self._check_seats(to)
+        held = [self._held_card(card, "peek") for card in _each_once(cards)]
+        self._require(to)
+        while held:
+            self._require(*(seat for _card, seat in held), to)
+            try:
+                faces = await self._dealer.peek(held, to)
+            except Interrupted as departure:
+                self._depart(departure)
+                continue
+            for (card, _seat), face in zip(held, faces, strict=True):
+                self._ledger.let_see(card, to, face)
+            return
+
+    async def choose(self, faces: Mapping[Seat, Iterable[Face]]) -> dict[Seat, Card]:
+        """A hidden card for each of these seats, with the face that it secretly picks.
+
+        Leavers are left out, and so is a seat that is offered no face.
+        """
+        if not isinstance(faces, Mapping):
+            raise TypeError("choose takes a dict with the faces of each seat")
+        offered = {seat: dict.fromkeys(_listed_faces(faces[seat])) for seat in faces}
+        if any(len(each) > MOST_CARDS for each in offered.values()):
+            raise ValueError(f"a seat chooses among at most {MOST_CARDS} faces")
+        questions = self._questions({s: [{CHOOSE: face} for face in offered[s]] for s in offered})
+        deck = self._ledger.choices
+        new = (face for question in questions for face in offered[question.seat])
+        deck.faces = tuple(dict.fromkeys((*deck.faces, *new)))
+        while questions := [question for question in questions if self._is_in(question.seat)]:
+            cards = self._ledger.upcoming(len(questions))
+            try:
+                chosen = await self._dealer.choose(deck, questions, cards)
+            except Interrupted as departure:
+                self._depart(departure)
+            else:
+                picks = zip(questions, chosen, strict=True)
+                return {q.seat: self._ledger.issue(deck, q.seat, face) for q, face in picks}
+        return {}
+
+    async def pool(self, cards: Iterable[Card]) -> list[Face]:
+        """The faces of these held cards in a random order, so that nobody learns whose was which.
+
+        The cards leave their hands. Those of a leaver are left out.
+        """
+        held = []
+        for card in _each_once(cards):
+            with suppress(Left):
+                held.append(self._held_card(card, "pool"))
+        if len({self._ledger.places[card].deck for card, _seat in held}) > 1:
+            raise ValueError("a pool takes cards of one deck, or else cards that were chosen")
+        while held := [(card, seat) for card, seat in held if self._is_in(seat)]:
+            deck = self._ledger.places[held[0][0]].deck
+            assert deck is not None
+            try:
+                faces = await self._dealer.pool(deck, held, self._ledger.upcoming(len(held)))
+            except Interrupted as departure:
+                self._depart(departure)
+            else:
+                self._ledger.pool(deck, [card for card, _seat in held], faces)
+                return list(faces)
+        return []
+
     def set_aside(self, *cards: Card) -> None:
-        """Take hidden cards out of play, unseen."""
+        """Take held cards out of play without showing them."""
         for card in cards:
             if self._ledger.place(card).holder is not None:
                 self._ledger.set_aside(card)
@@ -323,6 +411,12 @@ class Table:
             if len(deck):
                 self._ledger.lock(deck)
 
+    def _questions(self, moves: Mapping[Seat, Iterable[Move]]) -> list[Question]:
+        listed = {seat: list(moves[seat]) for seat in moves if seat not in self.left}
+        self._check_seats(*(seat for seat in listed if not listed[seat]))
+        asked = {seat: self._question(seat, listed[seat]) for seat in listed if listed[seat]}
+        return [asked[seat] for seat in self.seats if seat in asked]
+
     def _question(self, seat: Seat, moves: Iterable[Move]) -> Question:
         question = Question(seat, list(moves))
         if not question.moves:
@@ -353,7 +447,31 @@ class Table:
         for seat in self.seats:
             if seat in place.seen_by and seat in self.left and not place.up:
                 raise Left(seat)
-        raise ValueError(f"nobody holds card {card}")
+        raise ValueError(f"nobody holds card {card}: {self._ledger.whereabouts(card)}")
+
+    def _held_card(self, card: Card, act: str) -> Held:
+        if self._ledger.place(card).deck is None:
+            raise ValueError(f"{act} takes cards, and {card} is a die: shuffle a deck of its faces")
+        return self._held(card)
+
+
+def _each_once(cards: Iterable[Card]) -> list[Card]:
+    if isinstance(cards, Card):
+        raise TypeError(f"cards come in a list, so write [{cards}]")
+    return list(dict.fromkeys(cards))
+
+
+def _listed_faces(faces: Iterable[Face]) -> list[Face]:
+    if isinstance(faces, (str, int)):
+        raise TypeError(f"faces come in a list, so write [{faces!r:.60}]")
+    return _plain_faces(faces)
+
+
+def _plain_faces(faces: Iterable[Face]) -> list[Face]:
+    faces = list(faces)
+    if not all(isinstance(face, (str, int)) for face in faces):
+        raise TypeError("a card's face is a str or an int")
+    return list(map(plain_face, faces))
 
 
 def _check_deck(deck: Deck) -> None:

@@ -55,6 +55,7 @@ class State:
         self, roster: Roster, rules: type[Game], seeds: Mapping[int, Seed], me: int | None = None
     ) -> None:
         self.roster, self.me = roster, me
+        self.opens_seeds = rules.opens_hands
         self.log = Log(roster, rules, seeds)
         self.notes, self.fouls = Notes(self.log), Fouls()
         by_version = OldMembership if roster.protocol == 1 else Membership
@@ -124,9 +125,9 @@ class State:
         return None
 
     def unopened(self) -> tuple[list[str], list[str]]:
-        """Who has opened a false seed at this end, and who none."""
+        """Who has opened a false seed at this end, and who none where one was due."""
         false, missing = [], []
-        for peer, name in enumerate(self.roster.names):
+        for peer, name in enumerate(self.roster.names if self.opens_seeds else ()):
             opening = self.notes.of(Opening).get(peer)
             if opening is None or opening.digest != self.log.digest:
                 missing.append(name)
@@ -274,6 +275,8 @@ class State:
         if isinstance(note, Pulse) or sworn.author not in self.membership.members:
             return False
         if isinstance(note, OF_ONE_EPOCH) and note.epoch != self.membership.epoch:
+            return False
+        if isinstance(note, Opening) and not self.opens_seeds:
             return False
         if isinstance(note, Rematch) and not self.is_over:
             return False

@@ -4,14 +4,15 @@ A stock is under the keys of all active peers, a held card under its holder's ke
 follow one another, so no share is given for a stock until every shuffle of it has been checked.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from lanplay.engine import Card, Deck, Face, Seat
-from lanplay.engine.dealer import Held
+from lanplay.engine.dealer import CHOOSE, Held, Question
 from lanplay.fair import cards
 from lanplay.fair.cards import Cipher
 from lanplay.fair.group import Point
 from lanplay.fair.seed import Seed
+from lanplay.log.dealer import claims
 from lanplay.log.dealer.early import MOST_SHARES
 from lanplay.log.dealer.proofs import CardProofs
 from lanplay.log.dealer.steps import Act, Circle, Voice
@@ -28,7 +29,7 @@ class Decks:
         self._decks: dict[Card, Deck] = {}
         self._held: dict[Card, Cipher] = {}
         self._ids: dict[Card, int] = {}
-        """The id of each card that is face up."""
+        """The id of each card that is face up, or that this process can read."""
 
     @property
     def shuffles(self) -> int:
@@ -44,8 +45,7 @@ class Decks:
     # The stocks
 
     async def build(self, deck: Deck, up: Sequence[Card], held: Sequence[Held]) -> None:
-        if not self._proofs.publics:
-            await self._proofs.announce_keys()
+        await self._proofs.announce_keys()
         act = Act.REBUILD if deck in self._stocks else Act.SHUFFLE
         known = {self._ids[card] for card in up}
         fresh = [cards.face_up(number) for number in range(len(deck.faces)) if number not in known]
@@ -120,6 +120,43 @@ class Decks:
         self._decks.update(dict.fromkeys(new, self._decks[old[0]]))
         return [self._hold(card, peer, cipher) for card, cipher in zip(new, hand, strict=True)]
 
+    async def which(self, held: Sequence[Held], faces: Collection[Face]) -> list[Card]:
+        def asked(card: Card) -> claims.Asked:
+            sides = tuple(face in faces for face in self._decks[card].faces)
+            return claims.Asked(card, self._held[card], self._ids.get(card), sides)
+
+        hands = self._circle.sort_by_peer((asked(card), seat) for card, seat in held)
+        return await claims.which(self._proofs, hands)
+
+    async def peek(self, held: Sequence[Held], to: Seat) -> list[Face | None]:
+        """Each holder makes a copy under the viewer's key, which is read and then forgotten."""
+        viewer = self._circle.peer_of(to)
+        others = [each for each in held if self._circle.peer_of(each[1]) != viewer]
+        others.sort(key=lambda each: self._circle.peer_of(each[1]))
+        copies = await self._hand_over(Act.CARDS, others, self._proofs.publics[viewer])
+        seen = {card: copy for (card, _seat), copy in zip(others, copies, strict=True)}
+        return [self._read(card, viewer, seen.get(card, self._held[card])) for card, _seat in held]
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], new: Sequence[Card]
+    ) -> list[Face | None]:
+        await self._proofs.announce_keys()
+        ids = {face: number for number, face in enumerate(deck.faces)}
+        asked = self._circle.sort_by_peer((question, question.seat) for question in questions)
+        chosen = await claims.choose(self._proofs, asked, lambda move: ids[move[CHOOSE]])
+        self._decks.update(dict.fromkeys(new, deck))
+        peers = [self._circle.peer_of(question.seat) for question in questions]
+        return [
+            self._hold(c, peer, chosen[peer].pop(0)) for c, peer in zip(new, peers, strict=True)
+        ]
+
+    async def pool(self, deck: Deck, held: Sequence[Held], up: Sequence[Card]) -> list[Face]:
+        lot = await self._hand_over(Act.CARDS, held, self._proofs.joint_key())
+        lot = await self._proofs.shuffle_by_all(Act.SHUFFLE, lot)
+        self._decks.update(dict.fromkeys(up, deck))
+        bare = await self._proofs.lay_bare(Act.CARDS, lot)
+        return [self.turn_up(card, cipher) for card, cipher in zip(up, bare, strict=True)]
+
     def uncover(self, voice: Voice, hand: Sequence[Card]) -> bytes:
         return self._proofs.share(voice, [self._held[card] for card in hand])
 
@@ -129,8 +166,9 @@ class Decks:
         return [cards.strip(each, [share]) for each, share in zip(held, shares, strict=True)]
 
     def turn_up(self, card: Card, bare: Cipher) -> Face:
-        self._ids[card] = self._identify(card, bare)
-        return self._decks[card].faces[self._ids[card]]
+        face = self._identify(card, bare)
+        self._held[card] = cards.face_up(self._ids[card])  # for a seat that takes it into its hand
+        return face
 
     def _open_stocks(self) -> list[Stock]:
         return [stock for deck, stock in self._stocks.items() if not deck.locked]
@@ -167,12 +205,16 @@ class Decks:
 
     def _hold(self, card: Card, peer: int, cipher: Cipher) -> Face | None:
         self._held[card] = cipher
+        return self._read(card, peer, cipher)
+
+    def _read(self, card: Card, peer: int, cipher: Cipher) -> Face | None:
         if (key := self._proofs.keys.get(peer)) is None:
             return None
-        return self._decks[card].faces[self._identify(card, cards.unlock(cipher, key))]
+        return self._identify(card, cards.unlock(cipher, key))
 
-    def _identify(self, card: Card, bare: Cipher) -> int:
+    def _identify(self, card: Card, bare: Cipher) -> Face:
         number = cards.identify(bare, len(self._decks[card].faces))
         if number is None:
             raise ValueError(f"card {card} is not of its deck, though every proof held")
-        return number
+        self._ids[card] = number
+        return self._decks[card].faces[number]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -106,6 +106,24 @@ class FairDealer:
         self, seat: Seat, old: Sequence[Card], new: Sequence[Card]
     ) -> Sequence[Face | None]:
         return await self.decks.mix(seat, old, new)
+
+    async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> Collection[Card]:
+        return await self.decks.which(cards, faces)
+
+    async def peek(self, cards: Sequence[Held], to: Seat) -> Sequence[Face | None]:
+        return await self.decks.peek(cards, to)
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], cards: Sequence[Card]
+    ) -> Sequence[Face | None]:
+        self._fill_piles()
+        self._mover = None
+        faces = await self.decks.choose(deck, questions, cards)
+        self.moves += len(faces)
+        return faces
+
+    async def pool(self, deck: Deck, cards: Sequence[Held], up: Sequence[Card]) -> Sequence[Face]:
+        return await self.decks.pool(deck, cards, up)
 
     async def flip(self, cards: Sequence[Held]) -> Sequence[Face]:
         """Each holder gives the secrets of its dice, then the shares of its cards."""

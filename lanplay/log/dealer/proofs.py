@@ -42,7 +42,10 @@ class CardProofs:
         return self.publics.get(peer, public) == public
 
     async def announce_keys(self) -> None:
-        self.publics = await self._step(
+        """Every peer announces its key, unless that has been done."""
+        if self.publics:
+            return
+        self.publics = await self.step(
             Act.KEYS,
             tuple(self._circle.active),
             lambda voice: cards.announce_key(self.keys[voice.peer], voice.context),
@@ -59,7 +62,7 @@ class CardProofs:
         return stock
 
     async def shuffle_by(self, act: Act, peer: int, lot: list[Cipher], to: Point) -> list[Cipher]:
-        shuffled = await self._step(
+        shuffled = await self.step(
             act,
             (peer,),
             lambda voice: shuffle.shuffle(lot, to, self.keys[peer], voice.context),
@@ -71,7 +74,7 @@ class CardProofs:
 
     async def hand_over(self, act: Act, lots: Lots, to: Point) -> list[Cipher]:
         """Each holder moves its cards from under its own key to under another."""
-        moved = await self._step(
+        moved = await self.step(
             act,
             tuple(lots),
             lambda v: cards.hand_over(lots[v.peer], self.keys[v.peer], to, v.context),
@@ -85,7 +88,7 @@ class CardProofs:
     async def tags(self, lot: Sequence[Cipher]) -> list[bytes]:
         """A tag for each card under the joint key. Equal faces get equal tags, and none shows."""
         active = tuple(self._circle.active)
-        blinded = await self._step(
+        blinded = await self.step(
             Act.REBUILD,
             active,
             lambda voice: cards.blind(lot, self.keys[voice.peer], voice.context),
@@ -93,9 +96,13 @@ class CardProofs:
             Message("tampered with the cards while the stock was rebuilt"),
         )
         summed = cards.add_up(list(blinded.values()))
-        shares = await self.shares(Act.REBUILD, dict.fromkeys(active, summed))
-        columns = zip(summed, *shares.values(), strict=True)
-        return [cards.tag(cards.strip(cipher, points)) for cipher, *points in columns]
+        return list(map(cards.tag, await self.lay_bare(Act.REBUILD, summed)))
+
+    async def lay_bare(self, act: Act, lot: Sequence[Cipher]) -> list[Cipher]:
+        """Every peer takes its layer off cards that are under the joint key."""
+        shares = await self.shares(act, dict.fromkeys(self._circle.active, lot))
+        columns = zip(lot, *shares.values(), strict=True)
+        return [cards.strip(cipher, points) for cipher, *points in columns]
 
     def shares(self, act: Act, lots: Lots) -> Step[list[Point]]:
         """The step in which each speaker gives its shares of its lot."""
@@ -180,7 +187,7 @@ class CardProofs:
     def _rest_context(self, peer: int) -> bytes:
         return b"%brest%c" % (self._circle.roster.table, peer)
 
-    def _step(
+    def step(
         self,
         act: Act,
         speakers: Sequence[int],
@@ -188,6 +195,8 @@ class CardProofs:
         check: Callable[[Voice, bytes], T],
         reason: Message,
     ) -> Step[T]:
+        """A step whose check may raise `Unfair`, for which the speaker is blamed with `reason`."""
+
         def check_proof(voice: Voice, body: bytes) -> T:
             with self._proof(reason):
                 return check(voice, body)

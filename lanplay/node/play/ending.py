@@ -124,7 +124,7 @@ class Ending:
         # Whoever has the result and the same notes as we do, and so no seed, is withholding it.
         level = [each for each in links if each.status and each.status.notes == state.notes.hash]
         withholding = {each.peer for each in level if each not in behind}
-        for peer in self._others():
+        for peer in self._others() if state.opens_seeds else ():
             if self._has_opened(peer):
                 continue
             if peer in withholding:

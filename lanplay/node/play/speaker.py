@@ -132,6 +132,6 @@ class Speaker:
             may_close = state.final or (me in state.voters and not has_said)
         if state.log.outcome is not None and may_close and Close not in has_said:
             return Close(state.membership.epoch, state.log.digest)
-        if state.concluded and Opening not in has_said:
+        if state.concluded and state.opens_seeds and Opening not in has_said:
             return Opening(state.log.digest, self._context.seed.secret)
         return None
