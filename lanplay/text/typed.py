@@ -123,7 +123,7 @@ def read_language(typed: str) -> str | None:
 
 def read_number(typed: str, least: int, most: int) -> int:
     """A whole number within its bounds. Spaces may group its thousands."""
-    digits = re.sub(r"(?<=\d) (?=\d{3}\b)", "", _bare(typed))
+    digits = re.sub(r"(?<=\d) (?=\d{3}\b)", "", _bare(typed)).removesuffix(".")
     if re.fullmatch(r"[-+]?\d{1,40}(_\d{1,40})*", digits) and least <= int(digits) <= most:
         return int(digits)
     raise Problem(

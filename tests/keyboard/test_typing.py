@@ -114,6 +114,11 @@ def test_no_bytes_typed_into_a_text_field_short_of_esc_or_enter_make_a_move(
     assert orders == [] and shows in screen
 
 
+def test_the_search_for_a_move_has_the_editing_keys_too():
+    keys = [*"/6 oops", "word-backspace", "home", *"3 ", "enter"]
+    assert orders_after(among_many_moves(), keys)[0] == [Answer({"count": 3, "face": 6})]
+
+
 SENTENCES = ["really?", "a bluff", "pas vrai", "ça va 1 peu", "aah", "réel", "va", "bof", "I pass"]
 
 

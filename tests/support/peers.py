@@ -37,7 +37,10 @@ def lanplay(*words, home=None, env=None, stdin=b"", prefix=()):
         cwd=ROOT,
         timeout=TIMEOUT_S,
     )
-    done.out, done.err = (text.decode(errors="replace") for text in (done.stdout, done.stderr))
+    done.out, done.err = (
+        text.decode(errors="replace").replace(os.linesep, "\n")
+        for text in (done.stdout, done.stderr)
+    )
     assert "dispatch.py" not in done.err, done.err
     return done
 

@@ -116,7 +116,7 @@ def test_what_is_no_time_is_refused_with_examples(typed):
 
 
 def test_a_number_is_whole_and_within_its_bounds():
-    forms = ["1000", " 1 000 ", "1\u202f000", '"1000"', "1_000"]
+    forms = ["1000", " 1 000 ", "1\u202f000", '"1000"', "1_000", "1000."]
     assert [read_number(form, 0, 1000) for form in forms] == [1000] * len(forms)
     for typed in ("1001", "-1", "1.000", "1 0", "", "9" * 5000):
         with pytest.raises(Problem, match="whole number from 0 to 1000"):

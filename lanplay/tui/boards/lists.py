@@ -93,7 +93,7 @@ def menu(zone: Zone, look: Look, size: Size) -> Lines:
     at = next((index for index, item in enumerate(zone.items) if look.points_at(item)), 0)
     top = []
     if (is_long(zone) or look.search is not None) and size.height > 1:
-        typed = "" if look.search is None else f"/{look.search}█ "
+        typed = "" if look.search is None else f"/{look.search} "
         top = [rule(f"{typed}{min(at + 1, len(zone.items))}/{len(zone.items)}", size.width)]
     items = around(zone.items, at, size.height - len(top))
     indent = min(widest(item.label for item in items) + 6, size.width // 2)

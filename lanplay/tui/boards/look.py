@@ -38,6 +38,7 @@ class Look:
     frames: Mapping[str, int] = field(default_factory=dict)
     """How far each animation is, by the id of its zone."""
     search: str | None = None
+    """The search that is being typed, with its cursor."""
     scrolling: Scrolling = field(default_factory=Scrolling)
 
     def points_at(self, item: Item) -> bool:

@@ -9,11 +9,12 @@ from lanplay.engine import Face
 from lanplay.engine.board import Art, Board, Item, Pick, Toggle, Zone, items_of
 from lanplay.engine.live_board import choices, spoken
 from lanplay.text import Problem, _
-from lanplay.text.typed import has_words
+from lanplay.text.typed import has_words, loose
 from lanplay.tui.boards.layout import Aside, lay_out, whole
 from lanplay.tui.boards.lists import NUMBERED, is_long
 from lanplay.tui.boards.look import CLICK, Look, Scrolling
 from lanplay.tui.draw.lines import Lines, Size, gap, width_of
+from lanplay.tui.keyboard.line_editor import LineEditor
 from lanplay.tui.pages.page import Choice, Key, Reading
 
 FRAME_S = 0.07
@@ -60,7 +61,8 @@ class BoardPane:
         """The choices, or those that a search has left."""
         self._cursor = ""
         """The id of the item that the player has pointed at, if any."""
-        self._search: str | None = None
+        self._field: LineEditor | None = None
+        """The search, while one is being typed."""
         self._beats: dict[str, int] | None = None
         self._animated_s: dict[str, float] = {}
 
@@ -68,7 +70,7 @@ class BoardPane:
         if board is self.board:
             return
         if question != self._question:
-            self._cursor, self._search = "", None
+            self._cursor, self._field = "", None
         beats = {zone.id: zone.beat for zone in board.zones}
         if self._pace and self._beats is not None:
             changed = [id for id, beat in beats.items() if beat != self._beats.get(id, beat)]
@@ -76,6 +78,10 @@ class BoardPane:
         self.board, self._question, self._can_go_back = board, question, can_go_back
         self._beats, self._choices = beats, choices(board)
         self._narrow()
+
+    @property
+    def _search(self) -> str | None:
+        return None if self._field is None else self._field.text
 
     @property
     def takes_text(self) -> bool:
@@ -93,7 +99,7 @@ class BoardPane:
             cursor=cursor and cursor[1],
             keys=self._keys(),
             frames=self._frames(),
-            search=self._search,
+            search=None if self._field is None else f"{self._field.before}█{self._field.after}",
         )
         zones = self.board.zones
         if self._search is not None:
@@ -114,6 +120,7 @@ class BoardPane:
     def bindings(self) -> list[Key]:
         keys = [replace(key, makes_move=True) for key in self._item_keys() + self._cursor_keys()]
         if self._search is not None:
+            keys = [key for key in keys if key.name not in ("left", "right", "home", "end")]
             keys.append(Key("escape", partial(self._find, None), _("all moves")))
         elif any(map(is_long, self.board.zones)):
             keys.append(Key("/", partial(self._find, ""), _("find a move")))
@@ -128,11 +135,11 @@ class BoardPane:
         """A click, or a key of a search."""
         if key.startswith(CLICK):
             return self._click(key.removeprefix(CLICK))
-        starts_search = key.isdigit() and any(map(is_long, self.board.zones))
-        if key == "backspace" and self._search is not None:
-            self._find(self._search[:-1])
-        elif len(key) == 1 and (self._search is not None or starts_search):
-            self._find(((self._search or "") + key)[:SEARCH_CHARS])
+        if self._field is None and key.isdigit() and any(map(is_long, self.board.zones)):
+            self._find(key)
+        elif self._field is not None and self._field.press(key):
+            self._cursor = ""
+            self._narrow()
         return None
 
     def reading(self) -> Reading:
@@ -298,18 +305,19 @@ class BoardPane:
         scrolling.top = max(0, min(min(scrolling.top, scrolling.most) + step, scrolling.most))
 
     def _find(self, search: str | None) -> None:
-        self._search, self._cursor = search, ""
+        self._field = None if search is None else LineEditor(SEARCH_CHARS, search)
+        self._cursor = ""
         self._narrow()
 
     def _narrow(self) -> None:
         """Whole words come first, so that "5" finds 5 before 15."""
         self._targets = self._choices
         if self._search is not None:
-            words = {*self._search.casefold().split()}
+            words = {*map(loose, self._search.split())}
             in_menus = (target for target in self._choices if target[0].kind == "menu")
             found = [target for target in in_menus if has_words(target[1].label, self._search)]
             self._targets = sorted(
-                found, key=lambda t: not words <= {*t[1].label.casefold().split()}
+                found, key=lambda t: not words <= {*map(loose, t[1].label.split())}
             )
 
 
