@@ -33,6 +33,8 @@ class LobbyTable:
 
 @dataclass(frozen=True)
 class LobbySnapshot:
+    """What a player could join, watch or return to now."""
+
     tables: Sequence[LobbyTable] = ()
     """One that keeps a seat for this player comes first."""
     unfinished: Sequence[LobbyTable] = ()

@@ -160,6 +160,8 @@ class RunSlow(Protocol):
 
 @dataclass(frozen=True)
 class Ports:
+    """All that an `App` is handed."""
+
     storage: Storage
     network: Network
     run_slow: RunSlow

@@ -23,7 +23,7 @@ class LeftARecord(Problem):
 
 
 class Stay:
-    """It keeps the books on one session, for every kind of front end."""
+    """It follows one session's news for what every front end needs: keys, wins and failure."""
 
     def __init__(self, company: Company, session: Session, rules: type[Game]) -> None:
         self.company, self.session, self.rules = company, session, rules

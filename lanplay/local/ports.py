@@ -87,6 +87,8 @@ class DiskStorage:
 
 @dataclass(frozen=True)
 class LocalNetwork:
+    """Every usable interface of this computer, or only the one that is named."""
+
     interface: str | None
 
     async def connect(

@@ -16,6 +16,8 @@ from lanplay.text.names import harmless
 
 @dataclass(frozen=True)
 class Result:
+    """How one game ended."""
+
     game: str
     scores: Mapping[str, int]
     winners: Sequence[str]
@@ -24,6 +26,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Archive:
+    """What the records in a home come to."""
+
     results: Sequence[Result]
     """Oldest first, and each game once however many peers recorded it here."""
     cheated: int
@@ -36,6 +40,8 @@ class Archive:
 
 @dataclass(frozen=True)
 class Standing:
+    """One player's line in the standings."""
+
     player: str
     games: int
     wins: int

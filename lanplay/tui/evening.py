@@ -32,6 +32,8 @@ BLINK_S = 0.15
 
 @dataclass
 class Evening:
+    """What every page can reach: the screen, the app and the player's settings."""
+
     stage: ScreenStack
     worker: Worker
     home: Home
@@ -70,6 +72,12 @@ class Evening:
         except Problem as problem:
             self.stage.tell(problem)
 
+    def say_at_exit(self, farewell: str) -> None:
+        self.farewell = farewell
+
+    def leave_table(self, *, quitting: bool) -> None:
+        self.quitting = quitting
+
     def ring(self) -> None:
         if self.settings.bell:
             self.stage.front.ring()
@@ -85,7 +93,7 @@ class Evening:
         dialog, is_slow = Wait(meanwhile), asyncio.get_running_loop().create_future()
 
         def report(share: float) -> None:
-            dialog.sentence, dialog.share = _(PREPARING), share
+            dialog.report(_(PREPARING), share)
             self.stage.front.redraw()
             if not is_slow.done():
                 is_slow.set_result(None)

@@ -44,7 +44,7 @@ def launch(
     name = name or settings.name or ""
     evening = Evening(ScreenStack(front), worker, home, settings, name, min_protocol)
     if trouble and not plain:
-        evening.stage.notice = str(trouble)  # the screen covers what the command line said of it
+        evening.stage.tell(trouble)  # the screen covers what the command line said of it
     try:
         with runner:
             return runner.run(_host(evening, front.run(evening), plan))

@@ -26,6 +26,8 @@ SETTLE_S = 0.02
 
 
 class PlainFront:
+    """Prints what changes on the page, and takes each typed line for a key or a choice."""
+
     def __init__(self) -> None:
         self._lines: deque[str] = deque()
         self._utf8 = WideToUtf8()

@@ -23,6 +23,8 @@ SNAPSHOT_S = 0.02
 
 
 class RemoteVisit:
+    """Stands in for a `Visit`: it passes actions over, and keeps the latest snapshot."""
+
     now: Snapshot
     """The latest snapshot. When `act` returns, it shows what the action did."""
 
@@ -123,6 +125,8 @@ class RemoteVisit:
 
 
 class RemoteReplay:
+    """Stands in for a `ReplayedGame`, which changes only when it is told to."""
+
     def __init__(self, evening: Evening, replay: ReplayedGame, now: ReplaySnapshot) -> None:
         self.evening, self.now, self._replay = evening, now, replay
 

@@ -88,17 +88,21 @@ class ScreenStack:
 
     async def show(self, page: Page[T]) -> T:
         """Put a page up until it finishes. It stays in sight until the next replaces it."""
-        page.answer = asyncio.get_running_loop().create_future()
+        answer = page.expect(asyncio.get_running_loop().create_future())
         self.page = page
         self.changed()
-        return await page.answer
+        return await answer
+
+    def put_behind(self, page: Page[Any]) -> None:
+        """Put a page up that takes no keys, as the background of a dialog."""
+        self.page = page
 
     async def ask(self, dialog: Page[T]) -> T:
-        dialog.answer = asyncio.get_running_loop().create_future()
+        answer = dialog.expect(asyncio.get_running_loop().create_future())
         self.dialogs.append(dialog)
         try:
             self.changed()
-            return await dialog.answer
+            return await answer
         finally:
             self.dialogs.remove(dialog)
             self.changed()
@@ -253,9 +257,9 @@ class ScreenStack:
         keys = [key for key in keys if key.shown().cap == key.name]
         if keys:
             items = [(key.label, key.name) for key in keys]
-            menu = Menu(_("What would you like to do?"), items, hotkeys=[key.name for key in keys])
-            page = self.page
-            menu.relevant = lambda: self.page is page
+            page, question = self.page, _("What would you like to do?")
+            hotkeys = [key.name for key in keys]
+            menu = Menu(question, items, hotkeys=hotkeys, relevant=lambda: self.page is page)
             if (name := await self.ask(menu)) is not None:
                 self._keys.appendleft(Stroke(name))
 

@@ -21,6 +21,8 @@ from lanplay.wire import Malformed
 
 @dataclass(frozen=True)
 class _Choice:
+    """A journal, with its number in the list."""
+
     number: int
     file: JournalFile
     game: Unfinished | None

@@ -25,6 +25,8 @@ MOST_RECORDS = 32
 
 @dataclass(frozen=True)
 class _Checked:
+    """A record that passed every check, finished or not."""
+
     record: Record
     rules: type[Game]
     state: State

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypeAlias
 
 from lanplay import system
-from lanplay.app.plans import Host, Join, Plan, Search, Solo
+from lanplay.app.plans import Host, Plan, Search, Solo
 from lanplay.text import Problem, _
 from lanplay.text.names import NAME_CHARS, harmless, player_name
 from lanplay.tui.evening import Evening
@@ -25,7 +25,7 @@ ADDRESS_WAIT_S = 5.0
 
 async def carry_out(evening: Evening, plan: Wanted) -> int:
     """The exit status. Away from the lobby, a `Problem` ends the program."""
-    sits_down = isinstance(plan, Host | Solo | Join | Search) and not getattr(plan, "watching", 0)
+    sits_down = isinstance(plan, Host | Solo) or (isinstance(plan, Search) and not plan.watching)
     try:
         if not evening.name and (plan is None or sits_down):
             await _ask_name(evening)
@@ -35,7 +35,7 @@ async def carry_out(evening: Evening, plan: Wanted) -> int:
 
 
 async def _ask_name(evening: Evening) -> None:
-    evening.stage.page = WelcomePage()
+    evening.stage.put_behind(WelcomePage())
     suggestion = harmless(system.login_name())[:NAME_CHARS]
     name = await evening.stage.ask(Prompt(_("What is your name?"), player_name, suggestion))
     if name is None:
@@ -67,7 +67,7 @@ async def _lobby(evening: Evening) -> int:
             with suppress(Cancelled):
                 await _grant(evening, wish)
         except Problem as problem:
-            evening.stage.page = page
+            evening.stage.put_behind(page)
             await evening.stage.ask(Reader("", [str(problem)]))
     return 0
 

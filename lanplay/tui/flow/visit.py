@@ -94,10 +94,10 @@ async def _play(table: RemoteVisit) -> WayOut:
     evening, way_out = table.evening, WayOut.OVER
     if table.now.stage in ("play", "over"):
         if table.now.you is not None:
-            evening.farewell = _("Your seat is kept: `lanplay resume` takes you back to it.")
+            evening.say_at_exit(_("Your seat is kept: `lanplay resume` takes you back to it."))
         way_out = await evening.stage.show(TablePage(table))
     if way_out is not WayOut.LATER:
-        evening.farewell = ""
+        evening.say_at_exit("")
     if way_out is WayOut.LATER and "rest" in table.now.can:
         await table.act({"do": "rest"})
     elif way_out is WayOut.FOR_GOOD:
@@ -142,7 +142,7 @@ async def _look_back(table: RemoteVisit) -> bool:
 
 def _name_the_record(table: RemoteVisit) -> None:
     if table.now.record is not None:
-        table.evening.farewell = _("The record is in {path}", path=table.now.record)
+        table.evening.say_at_exit(_("The record is in {path}", path=table.now.record))
 
 
 async def _leave(table: RemoteVisit) -> None:

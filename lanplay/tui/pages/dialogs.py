@@ -41,7 +41,9 @@ class Menu(Dialog[T]):
         hotkeys: Sequence[str] = "123456789",
         cursor: int = 0,
         last_word: bool = False,
+        relevant: Callable[[], bool] | None = None,
     ) -> None:
+        self.relevant = relevant
         self.question = question
         self.items = items
         self.hotkeys = list(hotkeys[: len(items)])
@@ -187,6 +189,9 @@ class Wait(Dialog[None]):
     def __init__(self, sentence: str) -> None:
         self.sentence = sentence
         self.share: float | None = None
+
+    def report(self, sentence: str, share: float) -> None:
+        self.sentence, self.share = sentence, share
 
     def body(self, size: Size) -> Lines:
         bar = [] if self.share is None else [progress_bar(self.share, size.width)]

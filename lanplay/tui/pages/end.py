@@ -23,6 +23,8 @@ from lanplay.tui.remote import RemoteVisit
 
 
 class Tab(Enum):
+    """The pages that the arrows turn."""
+
     RESULT = auto()
     BOARD = auto()
     RACE = auto()
@@ -30,16 +32,22 @@ class Tab(Enum):
 
 
 class Then(Enum):
+    """What the player wants after a game, other than another one."""
+
     REPLAY = auto()
     DONE = auto()
 
 
 @dataclass(frozen=True)
 class PlayAgain:
+    """The player wants a rematch, of the game with this name."""
+
     game: str
 
 
 class EndPage(Seated[Then | PlayAgain]):
+    """Shows the result, and finishes with what the player wants next."""
+
     def __init__(self, table: RemoteVisit, games: list[type[Game]]) -> None:
         super().__init__(table)
         self.other_games = [(title_of(g), g.name) for g in games if g.name != self.now.game.name]

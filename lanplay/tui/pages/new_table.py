@@ -19,6 +19,8 @@ TURN_SECONDS = (15, 30, 60, 120)
 
 
 class NewTable(Form):
+    """The form that makes the plan for a table."""
+
     def __init__(
         self, stage: ScreenStack, games: Sequence[type[Game]], name: str, *, alone: bool
     ) -> None:

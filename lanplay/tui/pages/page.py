@@ -87,6 +87,11 @@ class Page(Generic[T]):
     def takes_text(self) -> bool:
         return False
 
+    def expect(self, answer: Future[T]) -> Future[T]:
+        """`finish` will settle this future."""
+        self.answer = answer
+        return answer
+
     def finish(self, result: T) -> None:
         if self.answer is not None and not self.answer.done():
             self.answer.set_result(result)

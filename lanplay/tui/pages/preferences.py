@@ -14,6 +14,8 @@ LANGUAGE_NAMES = {"en": "English", "fr": "Français", "nl": "Nederlands"}
 
 
 class Preferences(Form):
+    """The form behind Settings in the lobby."""
+
     def __init__(self, evening: Evening) -> None:
         super().__init__(evening.stage)
         self.evening = evening

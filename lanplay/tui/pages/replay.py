@@ -36,6 +36,8 @@ class ReviewPage(Reader):
 
 
 class ReplayPage(Page[None]):
+    """Shows one step of a replay, with the keys that move through it."""
+
     def __init__(self, replay: RemoteReplay) -> None:
         self.replay, self.stage = replay, replay.evening.stage
         self.pane = BoardPane(self.now.seats, None, self.now.game.art)

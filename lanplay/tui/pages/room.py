@@ -1,5 +1,6 @@
 """The waiting room."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from lanplay.app.snapshot import Snapshot
@@ -80,24 +81,26 @@ class RoomPage(Seated[bool]):
         choices = self.choices("enter", "b", "r")
         return Reading(lines, choices, awaits=room.opener and not room.starts_with)
 
-    async def _ask(self, menu: Menu[str]) -> str | None:
-        menu.relevant = lambda: self.is_shown
+    async def _ask(
+        self, question: str, items: Sequence[tuple[str, str]], *, last_word: bool = False
+    ) -> str | None:
+        menu = Menu(question, items, last_word=last_word, relevant=lambda: self.is_shown)
         return await self.stage.ask(menu)
 
     async def _add_bot(self) -> None:
-        if kind := await self._ask(Menu(_("Which kind of bot?"), self.now.game.bots)):
+        if kind := await self._ask(_("Which kind of bot?"), self.now.game.bots):
             await self.table.act({"do": "add_bot", "bot": kind})
 
     async def _remove(self) -> None:
         names = [(name, name) for name in self.names()[1:]]
-        if name := await self._ask(Menu(_("Who must leave the table?"), names)):
+        if name := await self._ask(_("Who must leave the table?"), names):
             await self.table.act({"do": "remove", "player": name})
 
     async def _leave(self, *, quitting: bool = False) -> None:
         if self.now.opener and self.others():
             items = [(_("Stay"), ""), (_("Close the table"), "close")]
             question = _("If you leave now, the table closes for everyone.")
-            if not await self._ask(Menu(question, items, last_word=True)):
+            if not await self._ask(question, items, last_word=True):
                 return
-        self.evening.quitting = quitting
+        self.evening.leave_table(quitting=quitting)
         self.finish(False)

@@ -20,6 +20,8 @@ TAUNT_KEYS = "zxcv"
 
 
 class TalkPrompt(Prompt[str]):
+    """The line in which talk is typed. The arrows bring up the taunts."""
+
     inline = True
 
     def __init__(self, taunts: Sequence[str]) -> None:

@@ -22,12 +22,16 @@ LINGER_S = 2.0
 
 
 class WayOut(Enum):
+    """How the player comes to leave this page."""
+
     OVER = auto()
     LATER = auto()
     FOR_GOOD = auto()
 
 
 class TablePage(Seated[WayOut]):
+    """Shows the game until it is over or the player goes."""
+
     guards_typing = True
 
     def __init__(self, table: RemoteVisit) -> None:
@@ -200,8 +204,11 @@ class TablePage(Seated[WayOut]):
         question = self.now.question
         await self.table.act({"do": do, "question": question, **more})
         if (follow_up := self.now.follow_up) is not None:
-            menu = Menu(follow_up.question, follow_up.choices)
-            menu.relevant = lambda: self.now.question == question
+            menu = Menu(
+                follow_up.question,
+                follow_up.choices,
+                relevant=lambda: self.now.question == question,
+            )
             answer = await self.stage.ask(menu)
             await self.table.act(answer or {"do": "dismiss", "question": question})
 
@@ -223,9 +230,9 @@ class TablePage(Seated[WayOut]):
                 (_("Come back later: my seat is kept"), WayOut.LATER),
                 (_("Leave for good"), WayOut.FOR_GOOD),
             ]
-            menu = Menu(_("Leave for good, or come back later?"), items, last_word=True)
-            menu.relevant = lambda: not self.is_over
+            question = _("Leave for good, or come back later?")
+            menu = Menu(question, items, last_word=True, relevant=lambda: not self.is_over)
             way_out = await self.stage.ask(menu)
         if way_out is not None:
-            self.evening.quitting = quitting
+            self.evening.leave_table(quitting=quitting)
             self.finish(way_out)
