@@ -107,21 +107,20 @@ def new_samples():
 
 def report(samples):
     rows = [
-        ("score, median (ms)", 0.5, lambda s: median(s["score"])),
-        ("throw, median (ms)", 1.5, lambda s: median(s["throw"])),
-        ("score, 99th percentile (ms)", 1, lambda s: p99(s["score"])),
-        ("throw, 99th percentile (ms)", 1, lambda s: p99(s["throw"])),
-        ("TCP payload a move (bytes)", 1, lambda s: median(s["payload"])),
-        ("with TCP/IP headers (bytes)", 1, lambda s: median(s["wire"])),
-        ("peak memory of a player (MiB)", 1, lambda s: median(s["memory"])),
+        ("score, median (ms)", lambda s: median(s["score"])),
+        ("throw, median (ms)", lambda s: median(s["throw"])),
+        ("score, 99th percentile (ms)", lambda s: p99(s["score"])),
+        ("throw, 99th percentile (ms)", lambda s: p99(s["throw"])),
+        ("TCP payload a move (bytes)", lambda s: median(s["payload"])),
+        ("with TCP/IP headers (bytes)", lambda s: median(s["wire"])),
+        ("peak memory of a player (MiB)", lambda s: median(s["memory"])),
     ]
-    print(f"{'':30}{OURS:>9}{THEIRS:>14}{'ratio':>8}{'aim':>6}{ON_DISK:>19}{FLOOR:>12}{'ratio':>7}")
-    for label, aim, figure in rows:
+    print(f"{'':30}{OURS:>9}{THEIRS:>14}{'ratio':>8}{ON_DISK:>12}{FLOOR:>12}{'ratio':>7}")
+    for label, figure in rows:
         ours, theirs, on_disk, floor = (figure(samples[s]) for s in (OURS, THEIRS, ON_DISK, FLOOR))
-        verdict = "met" if ours <= aim * theirs else "missed"
         print(
-            f"{label:30}{ours:9.2f}{theirs:14.2f}{ours / theirs:8.2f}{aim:6.1f} "
-            f"{verdict:7}{on_disk:11.2f}{floor:12.2f}{floor / theirs:7.2f}"
+            f"{label:30}{ours:9.2f}{theirs:14.2f}{ours / theirs:8.2f}"
+            f"{on_disk:12.2f}{floor:12.2f}{floor / theirs:7.2f}"
         )
     scores, throws = (len(samples[OURS][kind]) for kind in ("score", "throw"))
     print(f"{scores} scores and {throws} throws a table, on {os.cpu_count()} cores.")

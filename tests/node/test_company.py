@@ -2,6 +2,7 @@
 
 import pytest
 
+from lanplay.fair import shuffle
 from lanplay.node.commands import Answer, Autopilot, Invite, Say
 from lanplay.node.news import Failed, Said
 from lanplay.text import Problem
@@ -103,3 +104,11 @@ def test_two_invitations_at_once_lead_everyone_to_one_room():
         world.command(laptop, Invite(laptop.node.signer.key, "rougaille", ("10.0.0.1:1",)))
     world.run_for(2)
     assert {laptop.node.view().rematch.player for laptop in laptops} == {"bob"}
+
+
+def test_a_peer_checks_every_shuffle_but_its_own(monkeypatch):
+    checked, check = [], shuffle.check_shuffle
+    monkeypatch.setattr(shuffle, "check_shuffle", lambda *a: checked.append(a) or check(*a))
+    world, laptops = table(3, "rougaille", people=True)
+    world.run(lambda: all(laptop.state.log.dealer.decks.shuffles == 3 for laptop in laptops))
+    assert len(checked) == 3 * 2

@@ -62,13 +62,20 @@ class CardProofs:
         return stock
 
     async def shuffle_by(self, act: Act, peer: int, lot: list[Cipher], to: Point) -> list[Cipher]:
-        shuffled = await self.step(
-            act,
-            (peer,),
-            lambda voice: shuffle.shuffle(lot, to, self.keys[peer], voice.context),
-            lambda voice, body: shuffle.check_shuffle(lot, to, body, voice.context),
-            FALSE_SHUFFLE,
-        )
+        own: bytes | None = None
+
+        def speak(voice: Voice) -> bytes:
+            nonlocal own
+            own = shuffle.shuffle(lot, to, self.keys[peer], voice.context)
+            return own
+
+        def check(voice: Voice, body: bytes) -> list[Cipher]:
+            # Everyone waits for this peer to send its shuffle, so it does not verify its own.
+            if body == own:
+                return shuffle.shuffled_in(body, len(lot))
+            return shuffle.check_shuffle(lot, to, body, voice.context)
+
+        shuffled = await self.step(act, (peer,), speak, check, FALSE_SHUFFLE)
         self.shuffles += 1
         return shuffled[peer]
 
