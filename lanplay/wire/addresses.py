@@ -6,12 +6,15 @@ of `fe80::1`. That is all that version 1's pattern lets through. People and sock
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 IP = IPv4Address | IPv6Address
 
 _CLOUD_METADATA = (ip_address("169.254.169.254"), ip_address("fd00:ec2::254"))
 _SHOWN = 3
+_REMEMBERED = 1024
+"""Discovery reads the same few addresses in every packet, and `ipaddress` is slow."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ def needs_zone(ip: IP) -> bool:
     return ip.version == 6 and ip.is_link_local
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def split_address(address: str) -> Endpoint | None:
     """The parts of an address in either form, if it is numeric and names one machine."""
     host, _, port = address.rpartition(":")

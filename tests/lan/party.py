@@ -1,5 +1,6 @@
 """Real peers on a `Lan`, played by hand so that a fault strikes at a known point of the game."""
 
+import itertools
 import signal
 import sys
 import time
@@ -120,11 +121,11 @@ class Party:
         return lanplay(*words, prefix=self.lan.on(host))
 
     def listed(self, host, count=None):
-        """The tables that a host sees, once there are so many."""
-        seen = []
+        """The tables that a host sees, once there are so many. A busy machine gets longer looks."""
+        seen, waits = [], itertools.count(1)
 
         def look():
-            seen[:] = objects(self.run(host, "list", "--json", "--wait", 1))
+            seen[:] = objects(self.run(host, "list", "--json", "--wait", next(waits)))
             return count is None or len(seen) == count
 
         eventually(look, lambda: f"{count} tables, not {seen}")
