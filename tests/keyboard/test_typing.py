@@ -78,7 +78,11 @@ def keys_in(chunks):
 
 def as_bytes(sequences):
     texts = sequences.replace("␛", "\x1b").split(" ")
-    return [text.encode(errors="surrogateescape") for text in texts if "\ud83c" not in text]
+    return [
+        text.encode(errors="surrogateescape")
+        for text in texts
+        if not re.search("[\ud83c\ud83d]", text)
+    ]
 
 
 OTHER_KEYS = " ".join(ENCODINGS[name] for name in ENCODINGS if name not in ("enter", "escape"))

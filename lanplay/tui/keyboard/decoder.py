@@ -22,10 +22,9 @@ _SHIFT, _ALT, _CONTROL, _ANY_MODIFIER = 1, 2, 4, 63
 _META = 8 | 32
 _KEY_RELEASED = 3
 
-# A terminal in 8-bit mode sends one byte for ESC and a letter. In UTF-8, Python escapes that byte.
-_SEVEN_BIT = {
-    base + ord(letter): ESC + letter for letter in "OP[\\]^_" for base in (0x40, 0xDC00 + 0x40)
-}
+# A terminal in 8-bit mode sends one byte for ESC and a letter. Under UTF-8, Python turns that byte
+# into a low surrogate, which must not be confused with the second half of an emoji from Windows.
+_EIGHT_BIT = re.compile(r"[\x8f\x90\x9b-\x9f]|(?<![\ud800-\udbff])[\udc8f\udc90\udc9b-\udc9f]")
 _SEQUENCE = re.compile(
     r"""(?P<alt>\x1b)?\x1b(?:
         \[M(?P<x10>[^\x00-\x1f]{3})
@@ -106,12 +105,15 @@ class KeyDecoder:
     def __init__(self) -> None:
         self._pending = ""
         self._paste: str | None = None
-        self._high_surrogate = ""
+        self._last_fed = self._high_surrogate = ""
 
     def feed(self, text: str) -> list[str]:
         """The keys that this text completes."""
         keys = []
-        self._pending += text.translate(_SEVEN_BIT)
+        both, self._last_fed = self._last_fed + text, text[-1:] or self._last_fed
+        for at in range(len(both) - len(text), len(both)):
+            is_eight_bit = _EIGHT_BIT.match(both, at)
+            self._pending += ESC + chr(ord(both[at]) % 0x100 - 0x40) if is_eight_bit else both[at]
         while self._pending and (key := self._take()) is not None:
             keys.append(self._whole_character(key))
         return [key for key in keys if key]
