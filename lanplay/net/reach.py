@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from lanplay.net import interfaces, limits
@@ -109,15 +109,6 @@ class Reach:
         ipv4 = [each for each in usable if each.version == 4][:ADDRESSES]
         ipv6 = [each for each in usable if each.version == 6][: limits.IPV6_INTERFACES]
         return tuple(each for each in usable if each in ipv4 + ipv6) or (LOOPBACK,)
-
-
-def head_start_s(address: str, rivals: Sequence[str]) -> float:
-    """How long to wait before dialling one of a peer's addresses, which are given best first.
-
-    Where IPv4 works it is used, since its addresses are the ones that people can read out.
-    """
-    is_second_best = address.startswith("[") and not rivals[0].startswith("[")
-    return limits.IPV6_AFTER_S if is_second_best else 0
 
 
 def _may_lead_out(interface: Interface, loopback_names: set[str]) -> bool:

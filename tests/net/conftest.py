@@ -6,9 +6,10 @@ import socket
 
 import pytest
 
+from lanplay.net import mesh
 from lanplay.net.discovery import multicast, probes
 from lanplay.net.interfaces import MDNS_GROUPS
-from lanplay.net.link import dialer
+from lanplay.net.link import connection
 from lanplay.store.home import Home
 from tests.net.bench import HERE, Bench
 from tests.support.peers import TIMEOUT_S
@@ -34,7 +35,7 @@ def dials(monkeypatch):
         tries.append((address, asyncio.get_running_loop().time()))
         raise ConnectionRefusedError
 
-    for module in (dialer, probes):
+    for module in (connection, mesh, probes):
         monkeypatch.setattr(module, "dial", refused)
     return tries
 

@@ -18,9 +18,10 @@ from lanplay.net.discovery.search import find_table
 from lanplay.net.discovery.sightings import Sightings
 from lanplay.net.discovery.typed import HostName, read_address
 from lanplay.net.interfaces import Interface
+from lanplay.net.link.dialer import head_start_s
 from lanplay.net.link.greetings import say
 from lanplay.net.link.listener import Listener
-from lanplay.net.reach import Reach, head_start_s
+from lanplay.net.reach import Reach
 from lanplay.text import Problem
 from lanplay.wire.addresses import for_people, worth_showing
 from tests.net.bench import HERE, listing, seated

@@ -11,7 +11,7 @@ from lanplay.net import interfaces, limits
 from lanplay.net.discovery.announcements import ROOM_PREFIX_BYTES, Announcement, Role, question
 from lanplay.net.discovery.probes import probe
 from lanplay.net.interfaces import LOOPBACK, Interface
-from lanplay.net.link.connection import dial
+from lanplay.net.link import connection
 from lanplay.net.link.dialer import Dialer, Target
 from lanplay.net.reach import Reach
 from lanplay.text import Problem
@@ -135,7 +135,10 @@ async def test_a_peer_is_redialled_at_a_steady_pace_until_it_is_not_wanted(
     bench, dials, monkeypatch
 ):
     monkeypatch.setattr(limits, "REDIAL_S", 0.05)
-    dialer, start_s = bench.keep(Dialer(Someone(), REACH, None, None)), now()
+    dialer, start_s = (
+        bench.keep(Dialer(Someone(), lambda at: connection.dial(at, REACH), None, None)),
+        now(),
+    )
     dialer.aim({b"key": Target(["first"], gives_way=False)})
     dialer.aim({b"key": Target(["first"], False), b"other": Target(["polite"], gives_way=True)})
     await until(lambda: Counter(address for address, _ in dials)["polite"])

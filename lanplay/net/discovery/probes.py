@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from lanplay.app.ports import Found
 from lanplay.net import limits
 from lanplay.net.link.connection import dial
+from lanplay.net.link.dialer import head_start_s
 from lanplay.net.link.greetings import FAILURES, Probe, exchange_versions, expect, say
 from lanplay.net.link.versions import OtherVersion
-from lanplay.net.reach import Reach, head_start_s
+from lanplay.net.reach import Reach
 from lanplay.text.names import harmless
 from lanplay.wire import Malformed
 from lanplay.wire.addresses import for_people, on_wire

@@ -16,8 +16,10 @@ from typing import cast
 
 from lanplay.net import limits
 from lanplay.net.interfaces import FAMILIES, socket_address
+from lanplay.net.link.line import Line
+from lanplay.net.link.seal import SEALED_FRAME_BYTES
 from lanplay.net.link.tls import dialling_context
-from lanplay.net.link.versions import Versions, check_version_frame, version_frame
+from lanplay.net.link.versions import version_frame
 from lanplay.net.reach import Reach
 from lanplay.node.rate_limit import RateLimit
 from lanplay.wire import Malformed
@@ -28,25 +30,19 @@ from lanplay.wire.limits import FRAME_BYTES
 _TLS_RECORD_BYTES = 16 * 1024
 
 
-class Connection(asyncio.BufferedProtocol):
+class Connection(Line, asyncio.BufferedProtocol):
     """One TLS connection, dialled or accepted, that carries frames."""
-
-    versions: Versions
-    """Known once `exchange_versions` has returned."""
 
     def __init__(
         self, context: ssl.SSLContext, on_open: Callable[["Connection"], None] | None = None
     ) -> None:
-        self.host = ""
-        """The other side's numeric address, without a zone."""
+        is_listener = context.protocol == ssl.PROTOCOL_TLS_SERVER
+        super().__init__(has_dialled=not is_listener)
         self.heard_bytes = 0
         self._loop = asyncio.get_running_loop()
-        self.closed: asyncio.Future[None] = self._loop.create_future()
         self._on_open = on_open
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._tls = context.wrap_bio(
-            self._incoming, self._outgoing, server_side=context.protocol == ssl.PROTOCOL_TLS_SERVER
-        )
+        self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=is_listener)
         self._secure = False
         self._ending = False
         self._buffer = memoryview(bytearray(limits.READ_BYTES))
@@ -64,33 +60,32 @@ class Connection(asyncio.BufferedProtocol):
         while not self._secure:
             await self._await_progress()
 
-    async def exchange_versions(self, behind: Iterable[bytes]) -> None:
-        """Send our version frame with these frames behind it, and check the other side's."""
+    async def _own_version_frame(self) -> bytes:
         await self.secured()
-        ours = version_frame()
-        self.send([ours, *behind])
-        theirs = await self.receive()
-        check_version_frame(theirs, self.host)
-        self.versions = Versions(theirs, ours) if self._tls.server_side else Versions(ours, theirs)
+        return version_frame()
+
+    def relay(self, on_frames: Callable[[list[bytes]], None], on_lost: Callable[[], None]) -> None:
+        """Like `stream`, for a web server, which passes on frames that others have sealed."""
+        self.stream(on_frames, on_lost)
+        self._frames.limit_bytes = SEALED_FRAME_BYTES
 
     def certificate_hash(self) -> bytes:
-        """The SHA-256 of the certificate that the listener showed."""
         return hashlib.sha256(self._tls.getpeercert(binary_form=True) or b"").digest()
 
-    async def receive(self) -> bytes:
-        """The next frame of a handshake. Raises `OSError` or `Malformed`."""
+    async def _next_frame(self) -> bytes:
         while (frame := self._frames.take()) is None:
             self._transport.resume_reading()
             await self._await_progress()
         return frame
 
-    def stream(self, on_frames: Callable[[list[bytes]], None], on_lost: Callable[[], None]) -> None:
-        """End the handshake. Neither callback runs before this returns, nor after `close`."""
+    def _start_streaming(
+        self, on_frames: Callable[[list[bytes]], None], on_lost: Callable[[], None]
+    ) -> None:
         self._on_frames, self._on_lost = on_frames, on_lost
-        self._frames.limit_bytes = FRAME_BYTES
+        self._frames.limit_bytes = SEALED_FRAME_BYTES if self._seal else FRAME_BYTES
         self._pause(0)
 
-    def send(self, frames: Iterable[bytes]) -> None:
+    def _transmit(self, frames: Iterable[bytes]) -> None:
         transport = self._transport
         if self._ending or transport.is_closing():
             return

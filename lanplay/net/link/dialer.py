@@ -3,16 +3,15 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lanplay.net import limits
 from lanplay.net.link import handshake
-from lanplay.net.link.connection import Connection, dial
 from lanplay.net.link.greetings import FAILURES
 from lanplay.net.link.handshake import Credentials, Introduction
+from lanplay.net.link.line import Line
 from lanplay.net.link.versions import OtherVersion
-from lanplay.net.reach import Reach, head_start_s
 from lanplay.net.tasks import Tasks
 
 Wanted = bytes | None
@@ -29,18 +28,27 @@ class Target:
     """The other side is probably dialling too, and one link is enough."""
 
 
+def head_start_s(address: str, rivals: Sequence[str]) -> float:
+    """How long to wait before dialling one of a peer's addresses, which are given best first.
+
+    Where IPv4 works it is used, since its addresses are the ones that people can read out.
+    """
+    is_second_best = address.startswith("[") and not rivals[0].startswith("[")
+    return limits.IPV6_AFTER_S if is_second_best else 0
+
+
 class Dialer:
     """Races a peer's addresses. The first to prove the key goes to `admit`; the rest are closed."""
 
     def __init__(
         self,
         me: Credentials,
-        reach: Reach,
-        admit: Callable[[Connection, Introduction], Awaitable[bool]],
+        dial: Callable[[str], Awaitable[Line]],
+        admit: Callable[[Line, Introduction], Awaitable[bool]],
         on_other_version: Callable[[OtherVersion], None],
     ) -> None:
         self._me = me
-        self._reach = reach
+        self._dial = dial
         self._admit = admit
         self._on_other_version = on_other_version
         self._tasks = Tasks()
@@ -90,7 +98,7 @@ class Dialer:
 
     async def _try(self, key: Wanted, address: str, answer_s: float) -> None:
         started_s = time.monotonic()
-        connection = await dial(address, self._reach)
+        connection = await self._dial(address)
         linked = False
         try:
             async with asyncio.timeout(answer_s):
@@ -102,7 +110,7 @@ class Dialer:
                 connection.close()
 
     async def _finish(
-        self, connection: Connection, introduction: Introduction, key: Wanted, address: str
+        self, connection: Line, introduction: Introduction, key: Wanted, address: str
     ) -> bool:
         self._winners[key] = address
         try:

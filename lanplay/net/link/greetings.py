@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated, TypeVar
 
-from lanplay.net.link.connection import Connection
+from lanplay.net.link.line import Line
 from lanplay.net.link.versions import OtherVersion
 from lanplay.wire import Malformed
 from lanplay.wire.messages import Listing
@@ -80,26 +80,26 @@ FAILURES = (OSError, Malformed, Declined, OtherVersion)
 """How any exchange can end badly. A timeout is an `OSError`."""
 
 
-async def exchange_versions(connection: Connection, *first: Probe | Hello) -> None:
+async def exchange_versions(line: Line, *first: Probe | Hello) -> None:
     """Settle the connection's version. `first` goes right behind ours, to save a round trip."""
-    await connection.exchange_versions(map(GREETINGS.encode, first))
+    await line.exchange_versions(map(GREETINGS.encode, first))
 
 
-def say(connection: Connection, *greetings: Greeting) -> None:
+def say(line: Line, *greetings: Greeting) -> None:
     """Send greetings, in the version that the connection speaks."""
-    protocol = connection.versions.protocol
-    connection.send(GREETINGS.encode(greeting, protocol=protocol) for greeting in greetings)
+    protocol = line.versions.protocol
+    line.send(GREETINGS.encode(greeting, protocol=protocol) for greeting in greetings)
 
 
-async def hear(connection: Connection) -> Greeting:
-    greeting = GREETINGS.decode(await connection.receive())
+async def hear(line: Line) -> Greeting:
+    greeting = GREETINGS.decode(await line.receive())
     if isinstance(greeting, Decline):
         raise Declined(Why(greeting.why))
     return greeting
 
 
-async def expect(connection: Connection, kind: type[G]) -> G:
-    greeting = await hear(connection)
+async def expect(line: Line, kind: type[G]) -> G:
+    greeting = await hear(line)
     if not isinstance(greeting, kind):
         raise Malformed(f"expected {kind.__name__}")
     return greeting

@@ -2,7 +2,8 @@
 
 TLS only tells the dialer that nobody sits between it and the holder of some certificate. Both sides
 sign that certificate's hash, so whoever relays the handshake through a certificate of their own
-breaks both signatures, and the code's confirmation too.
+breaks both signatures, and the code's confirmation too. On a browser's link the hash of the two
+keys of its seal stands in for the certificate's.
 """
 
 import asyncio
@@ -16,7 +17,6 @@ from typing import Protocol
 
 from lanplay.app.codes import CodeTrouble
 from lanplay.net.link.code_throttle import CodeThrottle
-from lanplay.net.link.connection import Connection
 from lanplay.net.link.greetings import (
     Confirmation,
     Decline,
@@ -29,6 +29,7 @@ from lanplay.net.link.greetings import (
     expect,
     say,
 )
+from lanplay.net.link.line import Line
 from lanplay.net.link.versions import Versions
 from lanplay.wire import Malformed
 from lanplay.wire.keys import Signer, is_signed
@@ -111,67 +112,69 @@ class Introduction:
         return self.meeting.key(self.side.other)
 
 
-async def call(connection: Connection, me: Credentials, key: bytes | None) -> Introduction:
+async def call(line: Line, me: Credentials, key: bytes | None) -> Introduction:
     """Have the listener prove its key. This commits us to nothing, so many addresses can race."""
     hello = Hello(me.room, me.signer.key, os.urandom(32))
-    await exchange_versions(connection, hello)
-    answer = await expect(connection, Hello)
+    await exchange_versions(line, hello)
+    binding = await line.bind(line.certificate_hash())
+    answer = await expect(line, Hello)
     if answer.room != me.room or answer.key == hello.key or key not in (None, answer.key):
         raise Declined(Why.NOT_HERE)
-    meeting = Meeting(connection.certificate_hash(), hello, answer, connection.versions)
-    proof = await expect(connection, Proof)
+    meeting = Meeting(binding, hello, answer, line.versions)
+    proof = await expect(line, Proof)
     meeting.check(Side.LISTENER, proof)
     return Introduction(meeting, Side.DIALER, proof.demands_code or me.demands_code(answer.key))
 
 
-def commit(connection: Connection, me: Credentials, introduction: Introduction) -> None:
+def commit(line: Line, me: Credentials, introduction: Introduction) -> None:
     """Prove the dialer's own key, on the one connection that won the race."""
-    say(connection, introduction.meeting.proof(Side.DIALER, me.signer, introduction.needs_code))
+    say(line, introduction.meeting.proof(Side.DIALER, me.signer, introduction.needs_code))
 
 
 async def answer(
-    connection: Connection, me: Credentials, hello: Hello, certificate_hash: bytes
+    line: Line, me: Credentials, hello: Hello, certificate_hash: bytes
 ) -> Introduction:
     """Run the listener's whole side of a handshake that began with this `Hello`."""
+    binding = await line.bind(certificate_hash)
     if hello.room != me.room or hello.key == me.signer.key:
-        say(connection, Decline(Why.NOT_HERE))
+        say(line, Decline(Why.NOT_HERE))
         raise Declined(Why.NOT_HERE)
     mine = Hello(me.room, me.signer.key, os.urandom(32))
-    meeting = Meeting(certificate_hash, hello, mine, connection.versions)
+    meeting = Meeting(binding, hello, mine, line.versions)
     demands_code = me.demands_code(hello.key)
-    say(connection, mine, meeting.proof(Side.LISTENER, me.signer, demands_code))
-    proof = await expect(connection, Proof)
+    say(line, mine, meeting.proof(Side.LISTENER, me.signer, demands_code))
+    proof = await expect(line, Proof)
     meeting.check(Side.DIALER, proof)
     return Introduction(meeting, Side.LISTENER, demands_code or proof.demands_code)
 
 
 async def compare_codes(
-    connection: Connection, introduction: Introduction, code: str | None, guesses: CodeThrottle
+    line: Line, introduction: Introduction, code: str | None, guesses: CodeThrottle
 ) -> None:
     """Check that both sides have the same code, by SPAKE2 and then key confirmation.
 
     Each run lets the other side test one guess, and no more. Raises `CodeTrouble`.
     """
     if code is None:
-        say(connection, Decline(Why.NO_CODE))
+        say(line, Decline(Why.NO_CODE))
         raise CodeTrouble("This table is private; ask one of its players for the code.")
     meeting, side = introduction.meeting, introduction.side
-    await guesses.turn(connection.host)
+    await guesses.turn(line.host)
     # It is pure Python, and slow enough to hold up a game if it were not on a thread.
     exchange = await asyncio.to_thread(CodeExchange, code, meeting, side)
-    say(connection, exchange.share)
+    say(line, exchange.share)
     try:
-        share = await expect(connection, Share)
+        share = await expect(line, Share)
     except Declined as declined:
         raise CodeTrouble(
             "This table has no code, so it is not the private table you meant."
         ) from declined
     secret = await asyncio.to_thread(exchange.secret, share)
-    say(connection, meeting.confirmation(side, secret))
-    theirs = await expect(connection, Confirmation)
+    say(line, meeting.confirmation(side, secret))
+    theirs = await expect(line, Confirmation)
     if not hmac.compare_digest(theirs.tag, meeting.confirmation(side.other, secret).tag):
         raise CodeTrouble("That code is wrong; ask one of the table's players for it again.")
-    guesses.forgive(connection.host)
+    guesses.forgive(line.host)
 
 
 class CodeExchange:

@@ -16,6 +16,8 @@ from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.text import Problem
 
+Taker = Callable[[Connection], Awaitable[bool]]
+"""Gets a caller, and returns whether it has taken the connection over."""
 Receptionist = Callable[[Connection, Greeting], Awaitable[bool]]
 """Gets a caller's first greeting, and returns whether it has taken the connection over."""
 
@@ -23,13 +25,13 @@ _AFTER_ERROR_S = 0.02
 _PORTS_TRIED = 8
 
 
-class Listener:
-    """Hands each caller whose version suits us to `receive`."""
+class Port:
+    """Hands each caller to `take`, which has as long as a handshake may last."""
 
-    def __init__(self, receive: Receptionist) -> None:
+    def __init__(self, take: Taker) -> None:
         self.certificate = new_certificate()
         self.port = 0
-        self._receive = receive
+        self._take = take
         self._half_open: dict[Connection, None] = {}
         self._tasks = Tasks()
         self._accepting: list[asyncio.Task[None]] = []
@@ -38,7 +40,7 @@ class Listener:
     def open(self, reach: Reach, port: int) -> None:
         """Listen on this port, or with 0 on any, in both versions of IP. Raises `Problem`."""
         try:
-            sockets = _listen(reach, port)
+            sockets = listen(reach, port)
         except OSError as error:
             if system.is_port_in_use(error):
                 raise Problem(
@@ -109,8 +111,7 @@ class Listener:
     async def _greet(self, connection: Connection) -> None:
         try:
             async with asyncio.timeout(limits.HANDSHAKE_S):
-                await exchange_versions(connection)
-                if await self._receive(connection, await hear(connection)):
+                if await self._take(connection):
                     self._half_open.pop(connection, None)
                     return
         except FAILURES:
@@ -118,7 +119,19 @@ class Listener:
         connection.close()
 
 
-def _listen(reach: Reach, port: int) -> list[socket.socket]:
+class Listener(Port):
+    """A peer's port. It hands each caller whose version suits us to `receive`."""
+
+    def __init__(self, receive: Receptionist) -> None:
+        super().__init__(self._hear_greeting)
+        self._receive = receive
+
+    async def _hear_greeting(self, connection: Connection) -> bool:
+        await exchange_versions(connection)
+        return await self._receive(connection, await hear(connection))
+
+
+def listen(reach: Reach, port: int) -> list[socket.socket]:
     """A port that the system picks for one address may be taken at another, so try a few."""
     for _try in range(0 if port else _PORTS_TRIED):
         with contextlib.suppress(OSError):

@@ -14,6 +14,11 @@ from lanplay.wire.limits import OLDEST_PROTOCOL, PROTOCOL
 _MAGIC = b"lanplay"
 _OLDEST = slice(7, 9)
 _OFFER = slice(9, 11)
+_KIND = slice(11, 17)
+_SEALED = b"sealed"
+
+BROWSER_FRAME = _MAGIC + (2).to_bytes(2) + PROTOCOL.to_bytes(2) + _SEALED
+"""A browser speaks no version before 2, and asks for its links to be sealed."""
 
 
 class OtherVersion(Problem):
@@ -37,6 +42,11 @@ class Versions:
         """The version that the connection speaks: the lower of the two offers."""
         return min(_offer(self.dialer), _offer(self.listener))
 
+    @property
+    def is_sealed(self) -> bool:
+        """Whether a browser is at either end."""
+        return self.protocol > 1 and _SEALED in (self.dialer[_KIND], self.listener[_KIND])
+
     def transcript_head(self) -> bytes:
         """How the handshake's transcript begins. From version 2 on it covers both frames."""
         if self.protocol == 1:
@@ -44,7 +54,7 @@ class Versions:
         return framed(self.dialer) + framed(self.listener)
 
 
-def check_version_frame(frame: bytes, host: str) -> None:
+def check_version_frame(frame: bytes, host: str, ours: bytes) -> None:
     """Raise `Malformed` if the host is not Lanplay, or `OtherVersion` if we cannot talk to it."""
     if not frame.startswith(_MAGIC) or len(frame) < _OLDEST.stop:
         raise Malformed("not Lanplay")
@@ -57,7 +67,7 @@ def check_version_frame(frame: bytes, host: str) -> None:
             theirs=theirs,
             ours=PROTOCOL,
         )
-    if theirs < OLDEST_PROTOCOL:
+    if theirs < OLDEST_PROTOCOL or _offer(frame) < int.from_bytes(ours[_OLDEST]):
         raise OtherVersion(
             "The table at {host} runs an older version of Lanplay (protocol {theirs}, yours is"
             " {ours}); ask its players to upgrade.",
