@@ -17,6 +17,7 @@ LAYERS = [
     {"__main__"},
     {"cli"},
     {"tui", "author"},
+    {"web"},
     {"local"},
     {"net"},
     {"store"},

@@ -27,6 +27,7 @@ COMMANDS = {
     "resume": mark("return to an unfinished game"),
     "watch": mark("look on, without a seat"),
     "list": mark("show the tables on this network"),
+    "serve": mark("let phones play, and show the tables on a big screen"),
     "demo": mark("see three peers play a game and agree on it"),
     "verify": mark("check the record of a game"),
     "replay": mark("step through the record of a game"),

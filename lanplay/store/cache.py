@@ -52,6 +52,16 @@ def prepare(game: type[Game], options: Mapping[str, int], progress: Progress | N
             _write(work, result)
 
 
+def result_of(game: type[Game], options: Mapping[str, int], progress: Progress) -> bytes:
+    """The result of the game's slow work, for another computer to adopt. Empty if it has none."""
+    prepare(game, options, progress)
+    if (work := game.preparation(options)) is None:
+        return b""
+    with suppress(ValueError, Problem):
+        return _read(work)
+    return work.compute(progress)
+
+
 def _path(work: Preparation) -> Path:
     return Home.find().cache / f"{work.key}.cache"
 

@@ -15,12 +15,17 @@ LANGUAGES = ("en", "fr", "nl")
 CATALOGUES = Path(__file__).parent / "locales"
 
 _catalogue = gettext.NullTranslations()
+_language = "en"
 
 
 def use_language(language: str) -> None:
     """Show every sentence from now on in one of `LANGUAGES`."""
-    global _catalogue
-    _catalogue = _load(CATALOGUES, language)
+    global _catalogue, _language
+    _catalogue, _language = _load(CATALOGUES, language), language
+
+
+def current_language() -> str:
+    return _language
 
 
 @cache

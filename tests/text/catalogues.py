@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
+from babel.messages.extract import extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -22,6 +23,10 @@ from lanplay.text.messages import CATALOGUES, LANGUAGES
 
 PACKAGE = Path(lanplay.__file__).parent
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
+JS = {
+    "keywords": {"_": None, "mark": None, "ngettext": (1, 2)},
+    "options": {"jsx": False, "parse_template_string": True},
+}
 # What argparse says by itself about the kinds of argument that Lanplay has.
 ARGPARSE = (
     "usage: ",
@@ -78,6 +83,9 @@ def source_messages():
             texts = tuple(form.value for form in forms if isinstance(form, ast.Constant))
             if texts and len(texts) == len(forms):
                 found[texts if texts[1:] else texts[0]][path] = None
+    for path in sorted(PACKAGE.rglob("*.js")):
+        for _line, message, *_notes in extract("javascript", io.BytesIO(path.read_bytes()), **JS):
+            found[message][path.relative_to(PACKAGE.parent).as_posix()] = None
     for text in ARGPARSE:
         found[text]["argparse"] = None
     return {message: list(paths) for message, paths in found.items()}

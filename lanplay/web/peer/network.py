@@ -1,0 +1,225 @@
+"""The app's network in a browser. A server says who is where, and switches the frames."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from lanplay.app.ports import Found, Transport
+from lanplay.net import limits
+from lanplay.net.discovery.found import choose
+from lanplay.net.link.dialer import Dialer, Target, Wanted
+from lanplay.net.link.greetings import FAILURES, GREETINGS, exchange_versions, hear
+from lanplay.net.link.keeper import LinkKeeper
+from lanplay.net.link.line import Line
+from lanplay.net.tasks import Tasks
+from lanplay.node import Node
+from lanplay.node.news import Failed, Notice
+from lanplay.node.outbox import Outbox
+from lanplay.text import Message, Problem
+from lanplay.web.peer.uplink import Channel, Uplink
+from lanplay.web.switching import Note
+from lanplay.wire.messages import Listing, Stage
+
+DOOR_WAIT_S = 2.0
+
+
+class SwitchedNetwork:
+    """It knows of the tables that the present server has found."""
+
+    def __init__(self, uplink: Uplink) -> None:
+        self.tables: list[Found] = []
+        self._trouble: Message | None = None
+        self._uplink = uplink
+        self._seats = itertools.count(1)
+        self._browsers: list[Callable[[], None]] = []
+        uplink.listeners.append(self._hear)
+
+    async def connect(
+        self,
+        node: Node,
+        flush: Callable[[], None],
+        tell: Callable[[Notice | Failed], None],
+        port: int,
+        *,
+        or_any_port: bool,
+    ) -> Transport:
+        mesh = SwitchedMesh(self._uplink, next(self._seats), node, flush, tell)
+        try:
+            await mesh.open()
+        except BaseException:
+            await mesh.close()
+            raise
+        return mesh
+
+    async def find(
+        self,
+        wanted: str | None,
+        wait_s: float,
+        on_trouble: Callable[[Message], None],
+        *,
+        watching: bool,
+    ) -> Found:
+        """`wanted` may also be a table's room, in hex."""
+        changed = asyncio.Event()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait_s), self.browse(lambda *_news: changed.set()):
+                while True:
+                    by_room = (each for each in self.tables if each.listing.room.hex() == wanted)
+                    if found := next(by_room, choose(self.tables, wanted, watching=watching)):
+                        return found
+                    changed.clear()
+                    await changed.wait()
+        raise Problem("That table is no longer there.")
+
+    @asynccontextmanager
+    async def browse(
+        self, on_change: Callable[[Sequence[Found], Message | None], None]
+    ) -> AsyncIterator[None]:
+        def report() -> None:
+            on_change(self.tables, self._trouble)
+
+        self._browsers.append(report)
+        try:
+            report()
+            yield
+        finally:
+            self._browsers.remove(report)
+
+    def _hear(self, note: Note) -> None:
+        match note:
+            case {"is": "tables", "tables": list(tables), "trouble": trouble}:
+                self.tables, self._trouble = list(map(_found, tables)), _message(trouble)
+            case {"is": "gone"}:
+                self.tables, self._trouble = [], None
+            case _:
+                return
+        for report in list(self._browsers):
+            report()
+
+
+class SwitchedMesh:
+    """The transport of one node in a browser. The server keeps a door for it: a port of its own."""
+
+    def __init__(
+        self,
+        uplink: Uplink,
+        seat: int,
+        node: Node,
+        flush: Callable[[], None],
+        tell: Callable[[Notice | Failed], None],
+    ) -> None:
+        self.port = 0
+        self.addresses: tuple[str, ...] = ()
+        self._uplink, self._seat, self._node = uplink, seat, node
+        self._keeper = LinkKeeper(node, flush, tell, self.review_soon)
+        self._dialer = Dialer(self._keeper, self._dial, self._keeper.admit, self._keeper.warn)
+        self._tasks = Tasks()
+        self._peers: list[Any] = []
+        self._has_door = asyncio.Event()
+        self._announced: Listing | None = None
+        self._must_announce = True
+        self._review_due = False
+
+    async def open(self) -> None:
+        """Without a server the node starts all the same, and gets its door when there is one."""
+        self._uplink.listeners.append(self._hear)
+        self._enter()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._has_door.wait(), DOOR_WAIT_S)
+
+    def carry(self, box: Outbox) -> None:
+        self._keeper.carry(box)
+        has_started = self._announced is not None and self._announced.stage >= Stage.PLAYING
+        if box.hangups or (box.news and not has_started):
+            self.review_soon()
+
+    def review_soon(self) -> None:
+        if not self._review_due:
+            self._review_due = True
+            asyncio.get_running_loop().call_soon(self._review)
+
+    def stop(self) -> None:
+        if not self._keeper.is_stopped:
+            self._keeper.stop()
+            self._dialer.stop()
+            self._tasks.cancel()
+            self._uplink.listeners.remove(self._hear)
+            self._uplink.ask({"do": "quit", "seat": self._seat})
+
+    async def close(self) -> None:
+        self.stop()
+        for part in (self._dialer, self._tasks, self._keeper):
+            await part.close()
+
+    def _enter(self) -> None:
+        node, self._must_announce = self._node, True
+        key = None if node.watching else node.signer.key.hex()
+        self._uplink.ask({"do": "enter", "seat": self._seat, "room": node.room.hex(), "key": key})
+
+    def _hear(self, note: Note) -> None:
+        match note:
+            case {"is": "welcome"}:
+                self._enter()
+            case {"is": "door", "seat": self._seat, "port": int(port), "addresses": list(given)}:
+                self.port, self.addresses = port, tuple(given)
+                self._node.listen_at(self.addresses, time.monotonic())
+                self._has_door.set()
+                self.review_soon()
+            case {"is": "peers", "seat": self._seat, "peers": list(peers)}:
+                self._peers = peers
+                self.review_soon()
+            case {"is": "call", "seat": self._seat, "channel": int(number), "host": str(host)}:
+                self._tasks.start(self._greet(self._uplink.accept(number, host)))
+
+    async def _dial(self, address: str) -> Line:
+        return self._uplink.open_channel({"do": "dial", "seat": self._seat, "address": address})
+
+    async def _greet(self, channel: Channel) -> None:
+        is_linked = False
+        try:
+            with suppress(*FAILURES):
+                async with asyncio.timeout(limits.HANDSHAKE_S):
+                    await exchange_versions(channel)
+                    is_linked = await self._keeper.receive(channel, await hear(channel), b"")
+        finally:
+            if not is_linked:
+                channel.close()
+
+    def _review(self) -> None:
+        self._review_due = False
+        if self._keeper.is_stopped:
+            return
+        listing = self._node.listing()
+        if not self._node.watching and (self._must_announce or listing != self._announced):
+            table = listing.setup.table if listing else None
+            self._uplink.ask({"do": "announce", "seat": self._seat, "table": table})
+        self._announced, self._must_announce = listing, False
+        wanted = [*self._node.wanted(), *self._knockers()]
+        self._dialer.aim({key: self._target(key) for key in wanted})
+
+    def _knockers(self) -> list[bytes]:
+        """An opener dials newcomers who have not got through, in case a firewall is why."""
+        if self._node.signer.key != self._node.room:
+            return []
+        keys = {bytes.fromhex(peer["key"]) for peer in self._peers if not peer["seated"]}
+        return sorted(keys - self._keeper.linked_keys())[: limits.KNOCKERS]
+
+    def _target(self, key: Wanted) -> Target:
+        """Only the server's addresses are of use, since it dials no others."""
+        peers = [p for p in self._peers if (p["key"] == key.hex() if key else p["seated"])]
+        addresses = dict.fromkeys(address for peer in peers for address in peer["addresses"])
+        gives_way = self._keeper.gives_way_to(key) or not all(peer["seated"] for peer in peers)
+        return Target(list(addresses)[: limits.DIALLED_ADDRESSES], gives_way)
+
+
+def _found(table: Any) -> Found:
+    listing = GREETINGS.decode(bytes.fromhex(table["listing"]))
+    assert isinstance(listing, Listing)
+    return Found(listing, table["address"], tuple(table["addresses"]), table["label"])
+
+
+def _message(told: Any) -> Message | None:
+    return Message(told["template"], **told["fields"]) if told else None

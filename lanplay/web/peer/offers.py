@@ -1,0 +1,83 @@
+"""The games that a page offers, and the plan that its form for a new table comes to."""
+
+import time
+from collections.abc import Mapping
+from typing import TypeVar
+
+from lanplay.app.plans import Host, Solo
+from lanplay.app.rematch import seats_alone
+from lanplay.app.snapshot import Action, about, as_json
+from lanplay.engine import Game
+from lanplay.engine.setup import bot_kind, check_seats, settle_options
+from lanplay.games.catalogue import broken_games, installed_games
+from lanplay.node import make_setup
+from lanplay.text import Problem, _
+
+T = TypeVar("T")
+
+
+def describe_games() -> list[object]:
+    return [_describe(rules) for rules in installed_games()]
+
+
+def unplayable_games() -> list[str]:
+    return [
+        _("{game} cannot run in a browser: play it on a laptop.", game=name)
+        for name in broken_games()
+    ]
+
+
+def plan_of(action: Action, player: str) -> Host | Solo:
+    """What an action `open` or `solo` asks for. Raises `Problem`."""
+    alone = action["do"] == "solo"
+    rules = next((each for each in installed_games() if each.name == action.get("game")), None)
+    if rules is None:
+        raise not_possible()
+    options = settle_options(rules, field(action, "options", dict[str, int]()))
+    bots = max(field(action, "bots", seats_alone(rules, options) - 1 if alone else 0), 0)
+    seats = 1 + bots if alone else field(action, "seats", 0)
+    check_seats(rules, options, max(seats, 1 + bots, rules.players[0]))
+    setup = make_setup(
+        rules,
+        table=field(action, "table", "") or _("{player}'s table", player=player),
+        options=options,
+        seats=seats,
+        turn_s=field(action, "turn_s", 0),
+        hints=alone or field(action, "hints", False),
+        private=not alone and field(action, "private", False),
+        opened_at_s=int(time.time()),
+    )
+    kinds = [bot_kind(rules, field(action, "bot", "plain"))] * bots
+    return (Solo if alone else Host)(rules, setup, kinds, field(action, "auto", "") or None)
+
+
+def field(action: Action, name: str, default: T) -> T:
+    """A field of an action, which must be of its default's type if it is given."""
+    value = action.get(name)
+    if value is None:
+        return default
+    if not isinstance(value, type(default)):
+        raise not_possible()
+    return value
+
+
+def not_possible() -> Problem:
+    return Problem("That is not something that you can do here.")
+
+
+def _describe(rules: type[Game]) -> object:
+    described = as_json(about(rules))
+    assert isinstance(described, Mapping)
+    options = [
+        {
+            "name": option.name,
+            "label": _(option.name).replace("_", " ").capitalize(),
+            "help": _(option.help),
+            "least": option.least,
+            "most": option.most,
+            "default": option.default,
+        }
+        for option in rules.options
+    ]
+    more = {"summary": _(rules.summary), "most_players": rules.players[-1], "options": options}
+    return {**described, **more}

@@ -1,0 +1,78 @@
+"""The web port's connections, and what an idle or a hostile one may cost."""
+
+import asyncio
+from collections import Counter
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection, broadcast
+
+from lanplay.web.server import limits
+
+_TLS_HANDSHAKE = b"\x16"
+
+
+class Crowd:
+    """The connections that are not WebSockets, or not yet."""
+
+    def __init__(self) -> None:
+        self._callers: dict[WebCaller, None] = {}
+
+    def add(self, caller: "WebCaller") -> None:
+        """A newcomer is never turned away: the host with the most loses its oldest idle one."""
+        if len(self._callers) >= limits.PLAIN_SOCKETS:
+            counts = Counter(each.host for each in self._callers)
+            evicted = max(self._callers, key=lambda each: (counts[each.host], not each.request))
+            self.discard(evicted)
+            evicted.transport.abort()
+        self._callers[caller] = None
+
+    def discard(self, caller: "WebCaller") -> None:
+        self._callers.pop(caller, None)
+
+    def disperse(self) -> None:
+        while self._callers:
+            self._callers.popitem()[0].transport.abort()
+
+
+class WebCaller(ServerConnection):
+    """One connection to the web port. Once it is a WebSocket, it is a switch's `Outlet`."""
+
+    def __init__(self, crowd: Crowd, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.host = ""
+        self._crowd = crowd
+        self._has_spoken = False
+
+    @property
+    def unsent_bytes(self) -> int:
+        return self.transport.get_write_buffer_size()
+
+    def post(self, message: str | bytes) -> None:
+        """Send without waiting. A browser that does not read is cut off, and comes back."""
+        if self.unsent_bytes > limits.UNSENT_BYTES:
+            self.transport.abort()
+        elif not self.transport.is_closing():
+            broadcast([self], message)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.host = (transport.get_extra_info("peername") or [""])[0]
+        self._crowd.add(self)
+        self._impatience = self.loop.call_later(limits.REQUEST_S, self._abort_if_idle)
+
+    def data_received(self, data: bytes) -> None:
+        """Safari tries HTTPS first, and turns to HTTP only once that is refused."""
+        is_first, self._has_spoken = not self._has_spoken, True
+        if is_first and data.startswith(_TLS_HANDSHAKE):
+            self.transport.abort()
+        else:
+            super().data_received(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._crowd.discard(self)
+        self._impatience.cancel()
+        super().connection_lost(exc)
+
+    def _abort_if_idle(self) -> None:
+        if self.request is None:
+            self.transport.abort()

@@ -1,0 +1,13 @@
+"""Tests in a real browser. They are slow, so they run only when this folder is named."""
+
+import pytest
+
+from tests.web.browsers import open_hall
+
+
+@pytest.fixture
+def hall(tmp_path):
+    with open_hall(tmp_path) as hall:
+        yield hall
+        assert hall.faults == []
+        assert [peer.stderr for peer in hall.peers.started if "Traceback" in peer.stderr] == []

@@ -1,0 +1,2 @@
+collect_ignore = ["chromium"]
+"""Those tests are slow, and run only when their folder is named."""
