@@ -98,7 +98,7 @@ async def test_a_connection_that_never_comes_up_is_given_up(monkeypatch):
     loop = asyncio.get_running_loop()
     monkeypatch.setattr(loop, "sock_connect", lambda *_: loop.create_future())
     with pytest.raises(TimeoutError):
-        await dial(f"{HERE}:9", REACH)
+        await connection.dial(f"{HERE}:9", REACH)
 
 
 async def test_a_refusal_that_takes_two_seconds_as_on_windows_is_no_timeout(monkeypatch):
@@ -112,7 +112,7 @@ async def test_a_refusal_that_takes_two_seconds_as_on_windows_is_no_timeout(monk
 
     with monkeypatch.context() as patch, pytest.raises(ConnectionRefusedError):
         patch.setattr(loop, "sock_connect", refuse_late)
-        await dial(f"{HERE}:9", REACH)
+        await connection.dial(f"{HERE}:9", REACH)
 
 
 async def test_a_port_that_never_answers_is_given_up(bench, monkeypatch):
