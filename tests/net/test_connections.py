@@ -242,9 +242,9 @@ async def test_only_so_many_links_linger(bench, monkeypatch):
     for _ in range(5):
         stranger = await bench.link(table)
         stranger._transport.pause_reading()
-        [(end, _key)] = await until(table._links._links.values)
+        [(end, _key)] = await until(table._links._keeper._links.values)
         ends.append(end)
         stranger.send([b"garbage"])
-        await until(lambda: not table._links._links)
+        await until(lambda: not table._links._keeper._links)
     await until(ends[2].closed.done)
     assert [end.closed.done() for end in ends] == [True, True, True, False, False]
