@@ -1,10 +1,12 @@
-"""Making a move on the board: the draft, a second thought before a slip, and hints."""
+"""Making a move on the board: the draft, its blanks, a second thought before a slip, and hints."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lanplay.app.session import Session
 from lanplay.app.snapshot import Action, FollowUp
 from lanplay.engine import Move, guard
+from lanplay.engine.blanks import blanks_in, filled
 from lanplay.engine.board import Submit
 from lanplay.engine.live_board import LiveBoard
 from lanplay.node.commands import Answer
@@ -27,6 +29,8 @@ class Mover:
         self._session = session
         self._is_in_turn = False
         self._live: LiveBoard | None = None
+        self._unfilled = Submit(None)
+        """The move whose next blank the follow-up asks for."""
 
     def count_turns(self, view: TableView) -> None:
         """A turn lasts until somebody else is asked to move."""
@@ -52,6 +56,8 @@ class Mover:
         live = self._live
         if live is not None and live.draft.legal:
             yield from ("move", "press", "type")
+            if self.follow_up and self.follow_up.blank:
+                yield "fill"
             if live.draft.picked:
                 yield "back"
             if allows_hints and guard.has(type(live.view.game), "hints"):
@@ -65,6 +71,9 @@ class Mover:
             return
         if live is None or not live.draft.legal:
             raise Problem("It is not your move: wait until you are asked.")
+        if action.get("do") == "fill":
+            self._fill(live, action.get("text"))
+            return
         self.follow_up = None
         match action:
             case {"do": "move", "move": move}:
@@ -92,10 +101,22 @@ class Mover:
             live, live.press(meant) if isinstance(meant, str) else Submit(meant), unsure=False
         )
 
+    def _fill(self, live: LiveBoard, typed: object) -> None:
+        """A value that is refused leaves the follow-up as it is, for another try."""
+        if not (self.follow_up and self.follow_up.blank and isinstance(typed, str)):
+            raise Problem("That is not something that you can do here.")
+        move = filled(self._unfilled.move, [self.follow_up.blank.read(typed)])
+        self.follow_up = None
+        self._submit(live, replace(self._unfilled, move=move), unsure=False)
+
     def _submit(self, live: LiveBoard, submit: Submit | None, *, unsure: bool) -> None:
         if submit is None or submit.move is None:
             return
-        if question := submit.confirm or (submit.unsure if unsure else ""):
+        if blanks := blanks_in(submit.move):
+            described = guard.describe(type(live.view.game), submit.move)
+            asked = _("{move}: type {value}.", move=described, value=str(blanks[0].wanted))
+            self.follow_up, self._unfilled = FollowUp(asked, blank=blanks[0]), submit
+        elif question := submit.confirm or (submit.unsure if unsure else ""):
             no = {"do": "dismiss", "question": live.question}
             choices = (_("No, go back"), no), (_("Yes"), _making(submit.move, live))
             self.follow_up = FollowUp(question, choices)

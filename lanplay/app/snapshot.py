@@ -10,6 +10,7 @@ from enum import Enum
 from typing import Literal
 
 from lanplay.engine import Event, Face, Game, Move, Outcome, guard
+from lanplay.engine.blanks import Blank
 from lanplay.engine.board import Art, Board, as_data, presenter_of
 from lanplay.engine.coach import Review
 from lanplay.engine.setup import bots_of, title_of
@@ -53,10 +54,12 @@ class FeedEntry:
 
 @dataclass(frozen=True)
 class FollowUp:
-    """A question that an action led to: which of the hints, or whether a slip was meant."""
+    """A question that an action led to: which hint, whether a slip was meant, or what to type."""
 
     question: str
-    choices: Sequence[tuple[str, Action]]
+    choices: Sequence[tuple[str, Action]] = ()
+    blank: Blank | None = None
+    """In place of choices: what is to be typed, and then sent with the action `fill`."""
 
 
 @dataclass(frozen=True)

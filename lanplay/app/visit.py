@@ -88,7 +88,7 @@ class Visit:
         """Do what the player asks, or raise `Problem`. Slow work reports to `progress`."""
         stay, plan, command = self._stay, self._plan, self.session.command
         match action:
-            case {"do": "move" | "press" | "type" | "back" | "dismiss"}:
+            case {"do": "move" | "press" | "type" | "fill" | "back" | "dismiss"}:
                 self._described().mover.act(action)
             case {"do": "hint"} if stay.allows_hints and (view := self.session.view()):
                 await self._ports.storage.prepare(stay.rules, view.setup.options, progress)

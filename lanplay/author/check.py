@@ -26,6 +26,8 @@ THOROUGH_FIRST = 8
 THOROUGH_EVERY = 10
 TWIN_ENTRIES = 2_000
 GAMES_ONCE_FAULTY = 30
+ENOUGH_GAMES = 20
+"""If time runs out before so many have ended, the check is inconclusive."""
 
 
 def check(game: type[Game], *, seconds: float = 10, games: int = 1000, seed: int = 0) -> Report:
@@ -40,7 +42,7 @@ def check(game: type[Game], *, seconds: float = 10, games: int = 1000, seed: int
         raise
     except Exception as error:  # outside any game: in the state's constructor, say
         raise RulesError(game.name, error) from None
-    return inquiry.report()
+    return inquiry.report(games)
 
 
 class Inquiry:
@@ -73,7 +75,7 @@ class Inquiry:
                 self._start_twins()
 
     def progress(self) -> object:
-        return self.current, self.current and self.current.awaits
+        return self.current, self.current and (self.current.awaits, self.current.chores)
 
     def stalled(self, frame: FrameType | None) -> None:
         self._stopped = True
@@ -84,7 +86,7 @@ class Inquiry:
         self.current.found("endless", message, self.current.places.of_stack(frame))
         self._collect(self.current)
 
-    def report(self) -> Report:
+    def report(self, games: int) -> Report:
         self._start_twins()
         answers = [twin.result() for twin in self._twins]
         for transcripts in filter(None, answers):
@@ -102,7 +104,8 @@ class Inquiry:
             self._skipped.append(
                 "Not compared across processes: no other could import the game and play in time."
             )
-        return Report(self._played, list(self._faults.values()), self._skipped)
+        conclusive = self._played >= max(2, min(games, ENOUGH_GAMES))
+        return Report(self._played, list(self._faults.values()), self._skipped, conclusive)
 
     def _examine(self, trial: Trial, thorough: bool) -> Examination:
         first = self.current = Examination(self._game, trial, self._is_late, thorough=thorough)
@@ -148,7 +151,9 @@ class Inquiry:
 
     def _collect(self, rehearsal: Rehearsal) -> None:
         for fault in rehearsal.faults:
-            self._faults.setdefault((fault.kind, fault.place), fault)
+            known = self._faults.setdefault((fault.kind, fault.place), fault)
+            if known.needs_a_cheat and not fault.needs_a_cheat:
+                self._faults[fault.kind, fault.place] = fault
 
     def _has(self, kind: str) -> bool:
         return any(fault.kind == kind for fault in self._faults.values())

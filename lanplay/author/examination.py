@@ -5,28 +5,32 @@ from __future__ import annotations
 import copy
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from types import FrameType
 from typing import Any
 
-from lanplay.author import hooks
-from lanplay.author.rehearsal import Rehearsal
+from lanplay.author import hooks, menus
+from lanplay.author.rehearsal import MadeMove, Rehearsal
 from lanplay.author.report import Kind
 from lanplay.author.transcript import State, changed, checksum, state_of
 from lanplay.author.trials import Trial
 from lanplay.author.watched import WatchedTable, world_watcher
-from lanplay.engine import Card, Game, Move, RulesError, View, guard
+from lanplay.engine import Card, Deck, Face, Game, Move, RulesError, Seat, View, guard
+from lanplay.engine.blanks import blanks_in, filled_at_random
 from lanplay.engine.board import presenter_of
-from lanplay.engine.dealer import Question
-from lanplay.engine.moves import IllegalMove, LegalMoves
+from lanplay.engine.dealer import Held, Question
+from lanplay.engine.matching import fillings
+from lanplay.engine.moves import IllegalMove, LegalMoves, on_the_wire
 from lanplay.engine.plain_data import with_faces
 from lanplay.engine.setup import bots_of
 
 RECKLESS_SHARE = 0.1
 CLEVER_SHARE = 0.1
 """A clever bot may think for long, so `plain` makes most of its moves."""
+MOVES_EXAMINED = 500
+"""Of a longer menu only a sample is examined, and only its first board is drawn."""
 WATCHED_AWAITS = 150
 """Watching every call for clocks and chance is slow. Later ones show in the transcripts."""
 
@@ -51,6 +55,9 @@ class Examination(Rehearsal):
         self._sound_moves: set[str] = set()
         self._state: State | None = None
         self._telltale: tuple[Card, str] | None = None
+        self._giveaways: dict[Seat, str] = {}
+        """Where each seat has just made a public move that its hidden cards allowed."""
+        self._is_choosing = self._has_drawn_a_long_menu = False
         self._watcher = world_watcher(self.places.owns, self._touched) if thorough else None
 
     def rehearse(self) -> None:
@@ -86,12 +93,29 @@ class Examination(Rehearsal):
                     self._try("narrate", told.public | told.private)
 
     async def ask(self, question: Question) -> Move:
-        self._examine_mixing()
+        self._examine_secrets()
         return await super().ask(question)
 
     async def ask_all(self, questions: Sequence[Question]) -> list[Move]:
-        self._examine_mixing()
+        self._examine_secrets()
         return await super().ask_all(questions)
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], cards: Sequence[Card]
+    ) -> list[Any]:
+        self._is_choosing = True
+        try:
+            return await super().choose(deck, questions, cards)
+        finally:
+            self._is_choosing = False
+
+    async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> list[Card]:
+        self._disclose(cards)
+        return await super().which(cards, faces)
+
+    async def flip(self, cards: Sequence[Held]) -> list[Face]:
+        self._disclose(cards)
+        return await super().flip(cards)
 
     def _notice_leavers(self) -> None:
         if self._is_late():
@@ -104,25 +128,27 @@ class Examination(Rehearsal):
     def _choose(self, question: Question) -> Move:
         with self._outside_the_rules():
             self.note("moves", question.moves, self.place)
-            self._examine_moves(question.moves if self.noting else question.moves[-1:])
+            some = question.moves[:: 1 + len(question.moves) // MOVES_EXAMINED]
+            self._examine_moves([*(some if self.noting else ()), question.moves[-1]])
             move = self._ask_a_bot(question)
             self._examine_moves([move])
             self._remember_telltale(question, move)
-        self.choices.append(next(at for at, each in enumerate(question.moves) if each is move))
+            self.choices.append(_made(question, move))
+            self._remember_giveaway(question, question.moves[self.choices[-1][0]])
         return move
 
     def _ask_a_bot(self, question: Question) -> Move:
         view, name = self._views[question.seat], self._rng.choice(self.trial.bots)
         if name not in ("random", "plain") and self._rng.random() > CLEVER_SHARE:
             name = "plain"
-        if self.trial.reckless and self._rng.random() < RECKLESS_SHARE:
-            return self._rng.choice(question.moves)
         menu = None
         with self._blaming("board", "allows", self.game.allows):
             menu = LegalMoves(view, question.moves)
         if menu is None:
             self._examine_moves(question.moves)
             raise self.halt()
+        if self.trial.reckless and self._rng.random() < RECKLESS_SHARE:
+            return self._any_move(question, menu)
         if self.noting:
             for hook, args in hooks.calls_for_a_menu(view, menu.moves, self._glances):
                 self._try(hook, *args)
@@ -135,7 +161,13 @@ class Examination(Rehearsal):
             except IllegalMove:
                 message = f"The bot {name} answers {answer!r:.80}, which is not on offer."
                 self.found("bot", message, self.places.of_function(self._all_bots[name]))
-        return self._rng.choice(question.moves)
+        return self._any_move(question, menu)
+
+    def _any_move(self, question: Question, menu: LegalMoves) -> Move:
+        move = self._rng.choice(question.moves)
+        self.has_cheated |= with_faces(move, self._views[question.seat].face)[0] not in menu.moves
+        whole: Move = filled_at_random(move, self._rng)
+        return whole
 
     def _examine_moves(self, moves: Sequence[Move]) -> None:
         for move in moves:
@@ -156,8 +188,30 @@ class Examination(Rehearsal):
                 if any(view.face(card) is not None for view in others):
                     self._telltale = card, self.place
 
-    def _examine_mixing(self) -> None:
-        """It matters only if somebody gets to move before the card is flipped."""
+    def _remember_giveaway(self, question: Question, move: Move) -> None:
+        """A move that names no hidden card is public as it stands, and so is what it implies."""
+        view = self._views[question.seat]
+        is_public = not (self._is_choosing or with_faces(move, self._views[None].face)[1])
+        if not (is_public and guard.has(type(self.game), "allows") and view.hand(question.seat)):
+            return
+        if self.noting and not self.has_cheated:
+            stand_ins = menus.stand_ins_for(view, list(self.stocks), list(self.faces.values()))
+            if menus.depends_on_the_hand(view, move, question.moves, stand_ins, self._glances):
+                self._giveaways[question.seat] = self.place
+
+    def _disclose(self, cards: Sequence[Held]) -> None:
+        """Rules that go on to ask about a seat's cards mean its move to say something of them."""
+        for _card, seat in cards:
+            self._giveaways.pop(seat, None)
+
+    def _examine_secrets(self) -> None:
+        """A card that is given away matters only if somebody gets to move before it is flipped."""
+        for place in (self._giveaways[s] for s in self.table.playing if s in self._giveaways):
+            message = (
+                "allows offers a move here only with some hidden faces, and the move is public. "
+                "Offer it to all, use table.choose, or have the cards proved with table.which."
+            )
+            self.found("leak", message, place)
         if self._telltale and self._views[None].face(self._telltale[0]) is None:
             message = "Another player has seen the card chosen here, and knows it by its handle."
             self.found("leak", f"{message} Await table.mix(seat) first.", self._telltale[1])
@@ -173,6 +227,10 @@ class Examination(Rehearsal):
         self._use_board(view, ())
 
     def _use_board(self, view: View[Any], moves: Sequence[Move]) -> None:
+        if len(moves) > MOVES_EXAMINED:
+            if self._has_drawn_a_long_menu:
+                return
+            self._has_drawn_a_long_menu = True
         if board := presenter_of(type(self.game)).board:
             events = [told.seen_by(view.you) for told in self.told]
             with self._blaming("board", "The board", board, moves):
@@ -204,6 +262,7 @@ class Examination(Rehearsal):
     @contextmanager
     def _blaming(self, kind: Kind, who: str, code: object, moves: object = None) -> Iterator[None]:
         """Code that runs in one process only may neither fail nor change what all must agree on."""
+        self.chores += 1
         watching = self.noting and self.places.is_own(code)
         if watching and self._state is None:
             self._state = state_of(self.game)
@@ -235,6 +294,16 @@ class Examination(Rehearsal):
         message = f"This line {deed}, so peers would disagree. Take chance from the table."
         self.found("nondeterminism", message, self.places.of_stack(frame))
         raise self.halt()
+
+
+def _made(question: Question, move: Move) -> MadeMove:
+    for at, each in enumerate(question.moves):
+        if each is move:
+            return at, ()
+    sent = on_the_wire(move)
+    with_blanks = ((at, each) for at, each in enumerate(question.moves) if blanks_in(each))
+    found = ((at, fillings(on_the_wire(each), sent)) for at, each in with_blanks)
+    return next((at, values) for at, values in found if values is not None)
 
 
 def _cards_in(value: object) -> list[Card]:

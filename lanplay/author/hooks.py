@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from lanplay.engine import Event, Move, Seat, View
+from lanplay.engine.blanks import blanks_in, filled
 from lanplay.engine.board import Pick, Toggle, presenter_of
 from lanplay.engine.draft import Draft, after
 from lanplay.engine.limits import MOVE_DEPTH
@@ -53,6 +54,9 @@ def flaw_in_move(move: Move) -> str | None:
     """Why a legal move could not reach the other peers, or come from a program's JSON line."""
     if not isinstance(move, dict):
         return f"A move is a dict, not {move!r:.60}."
+    if blanks := blanks_in(move):
+        bounds = zip(*(blank.extremes for blank in blanks), strict=True)
+        return next(filter(None, (flaw_in_move(filled(move, each)) for each in bounds)), None)
     try:
         sent = on_the_wire(move)
         json.dumps(sent, allow_nan=False)

@@ -12,6 +12,7 @@ from lanplay.author.transcript import Entry, checksum, state_of
 from lanplay.author.trials import AT_ONCE, Trial
 from lanplay.author.watched import WatchedTable
 from lanplay.engine import Card, Deck, Game, Left, Move, Seat, Table
+from lanplay.engine.blanks import Filling, filled
 from lanplay.engine.dealer import Held, Interrupted, Question
 from lanplay.engine.seeded import PlainDealer
 from lanplay.engine.setup import settle_outcome
@@ -19,6 +20,9 @@ from lanplay.engine.setup import settle_outcome
 MOST_AWAITS = 20_000
 MOST_ENTRIES = 1_500
 """Noting the state takes time in step with its size, which may grow with the game."""
+
+MadeMove = tuple[int, Sequence[Filling]]
+"""A move's place among those on offer, and what was in its blanks."""
 
 
 class TrialOver(BaseException):
@@ -32,7 +36,12 @@ class Rehearsal(PlainDealer):
     """
 
     def __init__(
-        self, rules: type[Game], trial: Trial, choices: Sequence[int] = (), *, blind: bool = False
+        self,
+        rules: type[Game],
+        trial: Trial,
+        choices: Sequence[MadeMove] = (),
+        *,
+        blind: bool = False,
     ) -> None:
         super().__init__(rules, dict.fromkeys(trial.seats, "random"), trial.seed, trial.options)
         self.trial = trial
@@ -47,6 +56,10 @@ class Rehearsal(PlainDealer):
         self.ended = False
         self.halted = False
         self.awaits = 0
+        self.chores = 0
+        """Counts the check's own work between two awaits, which must not pass for a stall."""
+        self.has_cheated = False
+        """Whether a move has been made that `Game.allows` refuses."""
         self._blind = blind
         self._choices_due = iter(choices)
         self._asked: Seat | None = None
@@ -72,7 +85,8 @@ class Rehearsal(PlainDealer):
 
     def found(self, kind: Kind, message: str, place: str, trace: str = "") -> None:
         if all((kind, place) != (fault.kind, fault.place) for fault in self.faults):
-            self.faults.append(Fault(kind, message, place, self.trial.seed, self._words(), trace))
+            seed, table = self.trial.seed, self._words()
+            self.faults.append(Fault(kind, message, place, seed, table, trace, self.has_cheated))
 
     def halt(self) -> TrialOver:
         self.halted = True
@@ -80,6 +94,7 @@ class Rehearsal(PlainDealer):
 
     def note(self, act: str, details: object, place: str) -> None:
         self.place = place
+        self.chores += 1
         if self.noting and (len(self.entries) < MOST_ENTRIES or act == "outcome"):
             self.entries.append(Entry(place, act, checksum(details), state_of(self.game)))
 
@@ -119,6 +134,14 @@ class Rehearsal(PlainDealer):
     async def mix(self, seat: Seat, old: Sequence[Card], new: Sequence[Card]) -> list[Any]:
         return [self._hide(face) for face in await super().mix(seat, old, new)]
 
+    async def peek(self, cards: Sequence[Held], to: Seat) -> list[Any]:
+        return [self._hide(face) for face in await super().peek(cards, to)]
+
+    async def choose(
+        self, deck: Deck, questions: Sequence[Question], cards: Sequence[Card]
+    ) -> list[Any]:
+        return [self._hide(face) for face in await super().choose(deck, questions, cards)]
+
     def _play(self, rules: Coroutine[Any, Any, object]) -> None:
         try:
             rules.send(None)
@@ -155,10 +178,11 @@ class Rehearsal(PlainDealer):
 
     def _choose(self, question: Question) -> Move:
         self.note("moves", question.moves, self.place)
-        choice = next(self._choices_due, None)
-        if choice is None or choice >= len(question.moves):  # it has taken another path
+        at, values = next(self._choices_due, (len(question.moves), ()))
+        if at >= len(question.moves):  # it has taken another path
             raise self.halt()
-        return question.moves[choice]
+        move: Move = filled(question.moves[at], values)
+        return move
 
     def _notice_leavers(self) -> None:
         call, asked, self._asked = len(self.calls), self._asked, None

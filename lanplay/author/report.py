@@ -20,9 +20,13 @@ class Fault:
     table: str
     """The players, options and leavers of that game, in words."""
     trace: str = ""
+    needs_a_cheat: bool = False
+    """It was met only after a move that `allows` refuses, which takes a modified peer."""
 
     def __str__(self) -> str:
-        lines = (f"{self.place}: {self.kind}: {self.message}", f"  seed {self.seed}: {self.table}")
+        lines = [f"{self.place}: {self.kind}: {self.message}", f"  seed {self.seed}: {self.table}"]
+        if self.needs_a_cheat:
+            lines.append("  only after a move that allows refuses, as a modified peer may make")
         return "\n".join([*lines, *(f"  {line}" for line in self.trace.splitlines())])
 
 
@@ -35,6 +39,8 @@ class Report:
     faults: Sequence[Fault]
     skipped: Sequence[str]
     """What could not be tried, and why."""
+    conclusive: bool = True
+    """False if so few games ended that finding no fault says little."""
 
     @property
     def sound(self) -> bool:
@@ -46,4 +52,6 @@ class Report:
 
     def __str__(self) -> str:
         summary = f"games: {self.games}, faults: {len(self.faults)}"
+        if not (self.faults or self.conclusive):
+            summary += ", inconclusive"
         return "\n".join([*map(str, self.faults), *self.skipped, summary])

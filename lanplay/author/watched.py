@@ -73,10 +73,17 @@ class WatchedTable:
                 rehearsal.note(name, (args, named), place)
                 return rehearsal.tell(args, named)
             args = tuple(map(_listed, args))
-            rehearsal.note(name, (args, named), place)
+            rehearsal.note(name, _as_noted(name, args, named), place)
             return rehearsal.expect(lambda: found(*args, **named), name, place)
 
         return call
+
+
+def _as_noted(name: str, args: Sequence[Any], named: dict[str, Any]) -> object:
+    """The faces for `which` may be a set, since their order makes no difference."""
+    if name == "which" and len(args) == 2 and isinstance(args[1], list):
+        return args[0], sorted(map(repr, args[1]))
+    return args, named
 
 
 def _listed(argument: object) -> object:

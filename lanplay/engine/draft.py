@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from lanplay.engine.blanks import Blank, blanks_in
 from lanplay.engine.board import Board, Pick, Submit, Toggle
 from lanplay.engine.game import Move
+from lanplay.engine.matching import fillings
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,14 @@ class Draft:
 
     @cached_property
     def moves(self) -> list[Move]:
-        """The legal moves that agree with every pick."""
-        return [move for move in self.legal if self.picked.items() <= move.items()]
+        """The legal moves that agree with every pick. A pick that fits a blank has filled it."""
+        if not (picked := self.picked):
+            return list(self.legal)
+        return [
+            move | {name: value for name, value in picked.items() if move[name] != value}
+            for move in self.legal
+            if all(_takes(move, name, value) for name, value in picked.items())
+        ]
 
     @property
     def toggled(self) -> set[str]:
@@ -39,7 +47,7 @@ class Draft:
 
     @cached_property
     def move(self) -> Move | None:
-        """The legal move that the picks and toggles make, if they make one."""
+        """The legal move that the picks and toggles make, if they make one. It may have blanks."""
         return next((move for move in self.moves if self._makes(move)), None)
 
     def options(self, field: str) -> list[Any]:
@@ -54,6 +62,8 @@ class Draft:
 
     def _makes(self, move: Move) -> bool:
         lists = {name: value for name, value in move.items() if name not in self.picked}
+        if self.presses:
+            lists = {name: value for name, value in lists.items() if not blanks_in(value)}
         return all(action.field in move for _id, action in self.presses) and all(
             isinstance(value, list)
             and sorted(map(move_key, value)) == sorted(map(move_key, self.chosen(name)))
@@ -66,6 +76,12 @@ def after(draft: Draft, id: str, action: Pick | Toggle) -> Draft:
     if id in draft.toggled:
         return replace(draft, presses=[press for press in draft.presses if press[0] != id])
     return replace(draft, presses=[*_before(draft, action).presses, (id, action)])
+
+
+def _takes(move: Move, field: str, value: object) -> bool:
+    if field not in move:
+        return False
+    return move[field] == value or (isinstance(move[field], Blank) and move[field].holds(value))
 
 
 def _before(draft: Draft, action: Pick | Toggle) -> Draft:
@@ -90,14 +106,17 @@ class Coverage:
         """Whether the action can lead to a legal move."""
         if isinstance(action, Submit):
             self._submitted.add(key := move_key(action.move))
-            return key in self._legal
+            if key in self._legal or action.move is None:
+                return key in self._legal
+            with_blanks = filter(blanks_in, self._draft.legal)
+            return any(fillings(move, action.move) is not None for move in with_blanks)
         moves = [move for move in _before(self._draft, action).moves if action.field in move]
         if isinstance(action, Toggle):
             self._toggled.add(action.field)
             return any(isinstance(move[action.field], list) for move in moves)
         if action.field not in self._draft.picked:
             self._picks.add(move_key([action.field, action.value]))
-        return any(move[action.field] == action.value for move in moves)
+        return any(_takes(move, action.field, action.value) for move in moves)
 
     def missed(self) -> list[Move]:
         """The moves to which no action leads. Of those made by toggles, only the present one."""

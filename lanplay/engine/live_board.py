@@ -7,18 +7,23 @@ from functools import partial
 from typing import Any
 
 from lanplay.engine import guard
+from lanplay.engine.blanks import blanks_in, filled
 from lanplay.engine.board import Board, Item, Pick, Submit, Toggle, Zone, items_of, presenter_of
 from lanplay.engine.default_board import default_board, stand_in
 from lanplay.engine.draft import Coverage, Draft, after
 from lanplay.engine.game import Event, Move, RulesError
+from lanplay.engine.several import combinations_among, read_several, zones_to_pick
 from lanplay.engine.vetting import vetted
 from lanplay.engine.view import View
 from lanplay.text import _, ngettext
+from lanplay.text.names import fold
 from lanplay.text.typed import choose
 
 _OFFERING = ("buttons", "menu")
 MENU = "lanplay:moves"
 """The id of the zone that lists the moves to which nothing else on the board leads."""
+SEVERAL = "lanplay:several"
+"""The id of the zone that takes the place of that list, for moves that pick several things."""
 
 
 def present(view: View[Any], events: Sequence[Event] = (), moves: Sequence[Move] = ()) -> Board:
@@ -61,7 +66,7 @@ class LiveBoard:
         return self._board
 
     def press(self, id: str) -> Submit | None:
-        """The move to make, if this press completes one. An item without an action does nothing."""
+        """The move to make, if this press completes one. It may still have blanks to fill."""
         board = self.board
         items = (item for zone in board.zones for item in items_of(zone))
         action = next((item.action for item in items if item.id == id), None)
@@ -69,10 +74,13 @@ class LiveBoard:
             return None
         if not isinstance(action, Submit):
             draft = after(self.draft, id, action)
-            if not isinstance(action, Pick) or draft.picked not in draft.moves:
+            made = _made_by_picks(draft) if isinstance(action, Pick) else None
+            if made is None:
                 self.draft, self._board = draft, None
                 return None
-            action = Submit(draft.picked)
+            action = Submit(made)
+        else:
+            action = replace(action, move=self._with_blanks(action.move))
         self.draft = replace(self.draft, last=board)
         return action
 
@@ -89,11 +97,45 @@ class LiveBoard:
                     actions = ((i.id, i.action) for zone, i in offered if zone.kind != "buttons")
                     ids = (id for id, a in actions if isinstance(a, Submit) and a.move == move)
                     return next(ids, move)
-        return choose(typed, {item.id: _names(item) for _zone, item in offered})
+        items = [item for _zone, item in offered]
+        return (
+            choose(typed, {item.id: _names(item) for item in items})
+            or self._read_filled(typed, items)
+            or read_several(typed, items, self.draft)
+        )
 
     def back(self) -> None:
         """Takes back the last press."""
         self.draft, self._board = replace(self.draft, presses=self.draft.presses[:-1]), None
+
+    def _with_blanks(self, move: Move | None) -> Move | None:
+        """A board has only plain data, in which a blank cannot be told from any other dict."""
+        return next((each for each in (*self.draft.moves, *self.draft.legal) if each == move), move)
+
+    def _read_filled(self, typed: str, items: Sequence[Item]) -> Move | None:
+        """A line like `raise 75`: the first word of a move with one blank, and then its value."""
+        word, _space, rest = typed.strip().partition(" ")
+        found = []
+        for item in (item for item in items if rest and isinstance(item.action, Submit)):
+            assert isinstance(item.action, Submit)
+            move = item.action.move or {}
+            if fold(word) in map(fold, (*item.label.split()[:1], *move)):
+                move = self._with_blanks(move) or {}
+                found += [move] if len(blanks_in(move)) == 1 else []
+        if len(found) != 1:
+            return None
+        whole: Move = filled(found[0], [blanks_in(found[0])[0].read(rest)])
+        return whole
+
+
+def _made_by_picks(draft: Draft) -> Move | None:
+    """The move of which every field has been picked, or the only one that lacks just blanks."""
+    if draft.picked in draft.moves:
+        return draft.moves[draft.moves.index(draft.picked)]
+    if len(draft.moves) != 1:
+        return None
+    [move] = draft.moves
+    return move if all(blanks_in(move[name]) for name in move.keys() - draft.picked) else None
 
 
 def choices(board: Board) -> list[tuple[Zone, Item]]:
@@ -137,14 +179,22 @@ def _completed(board: Board, view: View[Any], draft: Draft, coverage: Coverage) 
     """With what the game left out: a way to make every move, a prompt and a summary."""
     summary = board.summary or tuple(line for zone in board.zones for line in _sentences(zone))
     zones, prompt = tuple(board.zones), board.prompt if draft.legal else ""
-    if missed := coverage.missed():
+    missed = coverage.missed()
+    if not draft.picked and (combinations := combinations_among(missed)):
+        zones += zones_to_pick(combinations, draft, SEVERAL)
+        prompt = prompt or zones[-2].title
+        listed = set(map(id, combinations))
+        missed = [move for move in missed if id(move) not in listed]
+    if missed:
         labels = (guard.describe(type(view.game), move) for move in missed)
         items = tuple(
             Item(label, shape="text", action=Submit(move), id=f"{MENU}:{index}")
             for index, (label, move) in enumerate(zip(labels, missed, strict=True))
         )
         zones += (Zone("menu", items, verb=_("play"), place="hand", id=MENU),)
-    if draft.legal and not prompt:
+    if not prompt and len(draft.moves) == 1 and blanks_in(draft.moves):
+        prompt = _("confirm it, then fill it in")
+    elif draft.legal and not prompt:
         prompt = ngettext("confirm it", "choose one of {count}", len(draft.moves))
     briefing = summary if board.briefing is None else board.briefing
     return replace(board, zones=zones, prompt=prompt, summary=summary, briefing=briefing)

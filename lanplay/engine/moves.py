@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import marshal
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from itertools import chain, repeat
 from random import Random
 from typing import Any
 
 from lanplay.engine import guard
-from lanplay.engine.blanks import Blank, Filling, blanks_in, filled, written_in
+from lanplay.engine.blanks import Blank, Filling, blanks_in, filled
 from lanplay.engine.game import Game, Move
-from lanplay.engine.limits import MOVE_DEPTH
+from lanplay.engine.matching import fillings, match_key, written
 from lanplay.engine.plain_data import SCALARS, with_faces
 from lanplay.engine.view import View
 from lanplay.text import Message, Problem
@@ -38,21 +37,13 @@ def from_the_wire(moves: Sequence[Move], sent: object) -> Move | None:
     if sent in moves and repr(move := moves[moves.index(sent)]) == repr(sent):
         return move
     for move in moves:
-        if (form := on_the_wire(move)) == sent and _key(form, None) == _key(sent, None):
+        if (form := on_the_wire(move)) == sent and match_key(form, None) == match_key(sent, None):
             return move
     for move in filter(blanks_in, moves):
         if (values := fillings(on_the_wire(move), sent)) is not None:
             whole: Move = filled(move, values)
             return whole
     return None
-
-
-def fillings(move: Move, answer: object) -> list[Filling] | None:
-    """The values in the move's blanks, if the answer is exactly that move rightly filled in."""
-    values = _written(move, answer, None)
-    if values is None or not all(b.holds(v) for b, v in zip(blanks_in(move), values, strict=True)):
-        return None
-    return values
 
 
 class LegalMoves:
@@ -98,12 +89,12 @@ class LegalMoves:
         whole = [move for move in self.moves if not blanks_in(move)] if with_blanks else self.moves
         reason = None
         for forgive in (None, fold, _unaccented):
-            key = _key(answer, forgive)
-            matches = [move for move in whole if _key(move, forgive) == key]
+            key = match_key(answer, forgive)
+            matches = [move for move in whole if match_key(move, forgive) == key]
             if len(matches) == 1:
                 return matches[0], []
             for move in with_blanks:
-                if (values := _written(move, answer, forgive)) is not None:
+                if (values := written(move, answer, forgive)) is not None:
                     try:
                         return move, list(map(_cleaned, blanks_in(move), values))
                     except Problem as refusal:
@@ -114,14 +105,6 @@ class LegalMoves:
             reason = guard.why_not(self._view, answer)
         reason = reason or Message("That is not a legal move: answer with one of those listed.")
         raise IllegalMove(reason.template, **reason.fields) from None
-
-
-def _written(move: Move, answer: object, forgive: Callable[[str], str] | None) -> list[Any] | None:
-    """What the answer has in the move's blanks, right or wrong, if the rest of it is that move."""
-    values = list(written_in(move, answer))
-    if len(values) != len(blanks_in(move)):
-        return None
-    return values if _key(filled(move, values), forgive) == _key(answer, forgive) else None
 
 
 def _cleaned(blank: Blank, value: object) -> Filling:
@@ -151,19 +134,3 @@ def _are_plain(moves: Sequence[Move]) -> bool:
 
 def _unaccented(word: str) -> str:
     return loose(word) or word  # a move may be all punctuation
-
-
-def _key(value: object, forgive: Callable[[str], str] | None, depth: int = 0) -> Hashable:
-    if depth > MOVE_DEPTH:
-        return object()
-    if isinstance(value, dict) and not isinstance(value, Blank):
-        return frozenset(
-            (_key(key, forgive, depth + 1), _key(item, forgive, depth + 1))
-            for key, item in value.items()
-        )
-    if isinstance(value, list | tuple):
-        items = [_key(item, forgive, depth + 1) for item in value]
-        return frozenset(Counter(items).items()) if forgive else tuple(items)
-    if isinstance(value, str):
-        return forgive(value) if forgive else value
-    return type(value).__name__, repr(value)  # so that true is not 1

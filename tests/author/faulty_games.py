@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from lanplay import Board, Game, Item, Left, Option, Outcome, Presenter, Toggle, Zone
+from lanplay import Board, Game, Item, Left, Number, Option, Outcome, Presenter, Text, Toggle, Zone
 
 GO = [{"go": 1}, {"go": 2}]
 PLANTED = {}
@@ -380,3 +380,32 @@ class TrustsItsOwnMenu(Sound):
     async def turn(self, table, seat):
         for _attempt in range(5):
             assert await table.ask(seat, GO) == GO[0]  # here
+
+
+@planted("crash", "ZeroDivisionError")
+class FailsAtABound(Sound):
+    async def turn(self, table, seat):
+        move = await table.ask(seat, [{"bid": Number(1, 10**9)}])
+        self.note = 1 // (10**9 - move["bid"])  # here
+
+
+@planted("data", "past the limits")
+class HasTooMuchText(Sound):
+    async def turn(self, table, seat):
+        await table.ask(seat, [{"first": Text(200), "last": Text(200)}])  # here
+
+
+@planted("leak", "the move is public")
+class GivesARoleAway(Sound):
+    async def turn(self, table, seat):
+        await table.ask(seat, [{"sleep": True}, {"bite": True}])  # here
+
+    def allows(self, view, move):
+        return "bite" not in move or view.face(view.hand(view.you)[0]) < 10
+
+
+@planted("leak", "depends on a face")
+class ReadsWhatWasChosen(Sound):
+    async def turn(self, table, seat):
+        for card in (await table.choose({seat: ["yes", "no"]})).values():
+            self.note = vars(table)["_WatchedTable__table"]._ledger.places[card].face

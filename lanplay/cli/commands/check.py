@@ -64,6 +64,13 @@ def _verdict(game: str, report: Report) -> str:
         )
     if not report.games:
         return _("No game of {game} ended in time: allow more with --seconds.", game=game)
+    if not report.conclusive:
+        return ngettext(
+            "Inconclusive: no fault in {count} game of {game}. Raise --games or --seconds.",
+            "Inconclusive: no fault in {count} games of {game}. Raise --games or --seconds.",
+            report.games,
+            game=game,
+        )
     return ngettext(
         "{game} is sound: no fault in {count} game.",
         "{game} is sound: no fault in {count} games.",

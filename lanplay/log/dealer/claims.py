@@ -17,7 +17,7 @@ FALSE_ANSWER = Message("gave a false answer about a hidden card")
 FALSE_CHOICE = Message("chose a card that was not on offer")
 
 
-class Asked(NamedTuple):
+class AskedCard(NamedTuple):
     """A held card of which the rules ask whether its face is among some."""
 
     card: Card
@@ -28,7 +28,7 @@ class Asked(NamedTuple):
     """The true answer for each id of its deck."""
 
 
-async def which(proofs: CardProofs, hands: Mapping[int, Sequence[Asked]]) -> list[Card]:
+async def which(proofs: CardProofs, hands: Mapping[int, Sequence[AskedCard]]) -> list[Card]:
     """Each holder gives a byte for each card, 1 for yes or 0 for no, and then proves them all."""
 
     def speak(voice: Voice) -> bytes:
@@ -52,7 +52,9 @@ async def which(proofs: CardProofs, hands: Mapping[int, Sequence[Asked]]) -> lis
     return [card for cards in found.values() for card in cards]
 
 
-def prove_answers(proofs: CardProofs, voice: Voice, hand: Sequence[Asked], said: bytes) -> bytes:
+def prove_answers(
+    proofs: CardProofs, voice: Voice, hand: Sequence[AskedCard], said: bytes
+) -> bytes:
     key, body = proofs.keys[voice.peer], b""
     for ids, lot in _claims(hand, said).items():
         ciphers = [each.cipher for each in lot]
@@ -86,16 +88,16 @@ async def choose(
     return await replace(step, questions=[each for own in asked.values() for each in own])
 
 
-def _claims(hand: Sequence[Asked], said: bytes) -> dict[tuple[int, ...], list[Asked]]:
+def _claims(hand: Sequence[AskedCard], said: bytes) -> dict[tuple[int, ...], list[AskedCard]]:
     """The cards by the ids that their answers leave possible. Each such lot takes one proof."""
-    lots: dict[tuple[int, ...], list[Asked]] = {}
+    lots: dict[tuple[int, ...], list[AskedCard]] = {}
     for each, yes in zip(hand, said, strict=True):
         ids = tuple(number for number, answer in enumerate(each.answers) if answer == yes)
         lots.setdefault(ids, []).append(each)
     return lots
 
 
-def _known(asked: Asked) -> int:
+def _known(asked: AskedCard) -> int:
     assert asked.id is not None  # a holder can read its own cards
     return asked.id
 

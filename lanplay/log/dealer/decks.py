@@ -121,9 +121,9 @@ class Decks:
         return [self._hold(card, peer, cipher) for card, cipher in zip(new, hand, strict=True)]
 
     async def which(self, held: Sequence[Held], faces: Collection[Face]) -> list[Card]:
-        def asked(card: Card) -> claims.Asked:
+        def asked(card: Card) -> claims.AskedCard:
             sides = tuple(face in faces for face in self._decks[card].faces)
-            return claims.Asked(card, self._held[card], self._ids.get(card), sides)
+            return claims.AskedCard(card, self._held[card], self._ids.get(card), sides)
 
         hands = self._circle.sort_by_peer((asked(card), seat) for card, seat in held)
         return await claims.which(self._proofs, hands)

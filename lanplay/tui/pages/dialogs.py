@@ -86,7 +86,15 @@ class Menu(Dialog[T]):
 class Prompt(Dialog[T]):
     """One line of text. `check` turns it into the answer, or raises `Problem`."""
 
-    def __init__(self, question: str, check: Callable[[str], T], suggestion: str = "") -> None:
+    def __init__(
+        self,
+        question: str,
+        check: Callable[[str], T],
+        suggestion: str = "",
+        *,
+        relevant: Callable[[], bool] | None = None,
+    ) -> None:
+        self.relevant = relevant
         self.question = question
         self.check = check
         self.suggest(suggestion)

@@ -2,17 +2,20 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
+from typing import Any
 
 from lanplay.app.mover import NotUnderstood
+from lanplay.app.snapshot import FollowUp
 from lanplay.node.views import Act
 from lanplay.text import Problem, _
 from lanplay.tui.boards.pane import FRAME_S, BoardPane, Controls
 from lanplay.tui.draw import table as panels
 from lanplay.tui.draw.feed import feed
 from lanplay.tui.draw.lines import Lines, Size, line, tall, wrap
-from lanplay.tui.pages.dialogs import Menu, Reader
+from lanplay.tui.pages.dialogs import Dialog, Menu, Prompt, Reader
 from lanplay.tui.pages.page import Action, Key, Reading
 from lanplay.tui.pages.seated import Seated
 from lanplay.tui.remote import RemoteVisit
@@ -203,14 +206,11 @@ class TablePage(Seated[WayOut]):
         """The question that may follow lapses if the turn timer makes the move first."""
         question = self.now.question
         await self.table.act({"do": do, "question": question, **more})
-        if (follow_up := self.now.follow_up) is not None:
-            menu = Menu(
-                follow_up.question,
-                follow_up.choices,
-                relevant=lambda: self.now.question == question,
+        while (follow_up := self.now.follow_up) is not None and self.now.question == question:
+            answer = await self.stage.ask(
+                _dialog_for(follow_up, lambda: self.now.question == question)
             )
-            answer = await self.stage.ask(menu)
-            await self.table.act(answer or {"do": "dismiss", "question": question})
+            await self.table.act({**(answer or {"do": "dismiss"}), "question": question})
 
     async def _hand_over(self) -> None:
         items = [(_("Yes, until I press b again"), True), (_("No, go back"), False)]
@@ -236,3 +236,14 @@ class TablePage(Seated[WayOut]):
         if way_out is not None:
             self.evening.leave_table(quitting=quitting)
             self.finish(way_out)
+
+
+def _dialog_for(follow_up: FollowUp, relevant: Callable[[], bool]) -> Dialog[Any]:
+    """A menu of the follow-up's choices, or a line to type its blank in. Either gives an action."""
+    if (blank := follow_up.blank) is None:
+        return Menu(follow_up.question, follow_up.choices, relevant=relevant)
+
+    def check(typed: str) -> dict[str, str]:
+        return {"do": "fill", "text": str(blank.read(typed))}
+
+    return Prompt(follow_up.question, check, relevant=relevant)
