@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +17,7 @@ from lanplay.tui.evening import Evening
 from lanplay.tui.remote import RemoteVisit
 from lanplay.tui.screen_stack import ScreenStack
 from tests.support.peers import TIMEOUT_S
-from tests.support.scenes import QuietFront
+from tests.support.scenes import SHORT_NAMES, QuietFront, StillTable, table_view, text
 
 
 def at_a_table(play):
@@ -64,3 +65,19 @@ def test_a_refusal_crosses_back_to_the_screen():
         assert table.now.moves == ({"keep": []},)
 
     at_a_table(play)
+
+
+def test_leaving_waits_in_words_for_whoever_lacks_the_result():
+    async def run():
+        table = StillTable(replace(table_view(Chouffe, SHORT_NAMES), lacking=["dodo"]))
+        table.session.released, stage = asyncio.Event(), table.evening.stage
+        leaving = asyncio.create_task(table.served())
+        async with asyncio.timeout(TIMEOUT_S):
+            while not stage.dialogs:
+                await asyncio.sleep(0.01)
+            assert "Staying until dodo has the result too" in text(stage)
+            table.session.released.set()
+            await leaving
+        assert not stage.dialogs
+
+    asyncio.run(run())
