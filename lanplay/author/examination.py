@@ -113,6 +113,13 @@ class Examination(Rehearsal):
         self._disclose(cards)
         return await super().which(cards, faces)
 
+    async def rule_out(self, cards: Sequence[Held], faces: Collection[Face]) -> None:
+        self._disclose(cards)
+        if any(self.faces[card] in faces and seat not in self._cheats for card, seat in cards):
+            message = "rule_out would expel an honest player here: allows must refuse that move."
+            self.found("crash", message, self.place)
+        await super().rule_out(cards, faces)
+
     async def flip(self, cards: Sequence[Held]) -> list[Face]:
         self._disclose(cards)
         return await super().flip(cards)
@@ -165,7 +172,8 @@ class Examination(Rehearsal):
 
     def _any_move(self, question: Question, menu: LegalMoves) -> Move:
         move = self._rng.choice(question.moves)
-        self.has_cheated |= with_faces(move, self._views[question.seat].face)[0] not in menu.moves
+        if with_faces(move, self._views[question.seat].face)[0] not in menu.moves:
+            self._cheats.add(question.seat)
         whole: Move = filled_at_random(move, self._rng)
         return whole
 
@@ -194,7 +202,7 @@ class Examination(Rehearsal):
         is_public = not (self._is_choosing or with_faces(move, self._views[None].face)[1])
         if not (is_public and guard.has(type(self.game), "allows") and view.hand(question.seat)):
             return
-        if self.noting and not self.has_cheated:
+        if self.noting and question.seat not in self._cheats:
             stand_ins = menus.stand_ins_for(view, list(self.stocks), list(self.faces.values()))
             if menus.depends_on_the_hand(view, move, question.moves, stand_ins, self._glances):
                 self._giveaways[question.seat] = self.place

@@ -58,8 +58,8 @@ class Rehearsal(PlainDealer):
         self.awaits = 0
         self.chores = 0
         """Counts the check's own work between two awaits, which must not pass for a stall."""
-        self.has_cheated = False
-        """Whether a move has been made that `Game.allows` refuses."""
+        self._cheats: set[Seat] = set()
+        """Who has made a move that `Game.allows` refuses."""
         self._blind = blind
         self._choices_due = iter(choices)
         self._asked: Seat | None = None
@@ -86,7 +86,7 @@ class Rehearsal(PlainDealer):
     def found(self, kind: Kind, message: str, place: str, trace: str = "") -> None:
         if all((kind, place) != (fault.kind, fault.place) for fault in self.faults):
             seed, table = self.trial.seed, self._words()
-            self.faults.append(Fault(kind, message, place, seed, table, trace, self.has_cheated))
+            self.faults.append(Fault(kind, message, place, seed, table, trace, bool(self._cheats)))
 
     def halt(self) -> TrialOver:
         self.halted = True

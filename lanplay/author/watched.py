@@ -80,8 +80,8 @@ class WatchedTable:
 
 
 def _as_noted(name: str, args: Sequence[Any], named: dict[str, Any]) -> object:
-    """The faces for `which` may be a set, since their order makes no difference."""
-    if name == "which" and len(args) == 2 and isinstance(args[1], list):
+    """The faces that are asked about may be a set, since their order makes no difference."""
+    if name in ("which", "rule_out") and len(args) == 2 and isinstance(args[1], list):
         return args[0], sorted(map(repr, args[1]))
     return args, named
 

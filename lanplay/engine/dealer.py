@@ -58,6 +58,9 @@ class Dealer(Protocol):
     async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> Collection[Card]:
         """Those of the cards whose face is among these."""
 
+    async def rule_out(self, cards: Sequence[Held], faces: Collection[Face]) -> None:
+        """It returns only if no card has one of these faces. A holder of such a card departs."""
+
     async def peek(self, cards: Sequence[Held], to: Seat) -> Sequence[Face | None]: ...
 
     async def choose(

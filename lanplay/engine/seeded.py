@@ -156,6 +156,11 @@ class PlainDealer:
         self._notice_leavers()
         return [card for card, _seat in cards if self.faces[card] in faces]
 
+    async def rule_out(self, cards: Sequence[Held], faces: Collection[Face]) -> None:
+        self._notice_leavers()
+        if cheats := [seat for card, seat in cards if self.faces[card] in faces]:
+            raise Interrupted(list(dict.fromkeys(cheats)))
+
     async def peek(self, cards: Sequence[Held], to: Seat) -> list[Face]:
         self._notice_leavers()
         return self._faces_of([], cards)

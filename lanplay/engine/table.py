@@ -281,6 +281,21 @@ class Table:
                 return [card for card, _seat in held if card in found]
         return []
 
+    async def rule_out(self, cards: Iterable[Card], faces: Iterable[Face]) -> None:
+        """Have it proved that none of these held cards has one of these faces. No face is shown.
+
+        A holder who has such a card is expelled as a cheat, which raises `Left`.
+        """
+        held = [self._held_card(card, "rule_out") for card in _each_once(cards)]
+        among = frozenset(_listed_faces(faces))
+        while held:
+            self._require(*(seat for _card, seat in held))
+            try:
+                await self._dealer.rule_out(held, among)
+                return
+            except Interrupted as departure:
+                self._depart(departure)
+
     async def peek(self, cards: Iterable[Card], to: Seat) -> None:
         """Let a seat see these held cards, which stay with their holders."""
         self._check_seats(to)

@@ -11,7 +11,7 @@ from lanplay.author.check import Inquiry
 from lanplay.cli.commands.check import _verdict
 from tests.author.faulty_games import GivesARoleAway, Sound
 from tests.author.test_check import PATIENT, quick  # noqa: F401
-from tests.support.questions import Quiz
+from tests.support.questions import Follow, Quiz
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +74,13 @@ def test_a_move_that_is_then_proved_gives_nothing_away():
 
     report = check(Proved, seconds=PATIENT, games=10)
     assert report.sound, str(report)
+
+
+def test_rule_out_may_expel_a_cheat_but_no_honest_player():
+    class Careless(Follow):
+        def allows(self, view, move):
+            return True
+
+    assert check(Follow, seconds=PATIENT, games=30).sound
+    [fault] = check(Careless, seconds=PATIENT, games=5).faults
+    assert "expel an honest player" in fault.message

@@ -199,3 +199,15 @@ def test_the_finishing_order_with_and_without_places(outcome, left, order):
 def test_wrong_places_are_a_fault_of_the_rules(places, words):
     with pytest.raises((TypeError, ValueError), match=words):
         run(_nothing, outcome=Outcome([], places=places))
+
+
+@pytest.mark.parametrize(("faces", "left"), [(["b", "c"], []), (["d", "h"], ["ann"])])
+def test_a_seat_that_holds_what_is_ruled_out_leaves(faces, left):
+    async def body(table, deck, hands):
+        try:
+            await table.rule_out(hands["ann"], faces)
+        except Left as leaver:
+            return [leaver.seat], list(table.left)
+        return [], list(table.left)
+
+    assert run(body).game.found == (left, left)

@@ -39,7 +39,7 @@ class Quiz(Game):
                 hand = table.hand(seat)
                 faces = await table.flip(*hand)
                 reds = [card for card, face in zip(hand, faces, strict=True) if face in REDS]
-                assert reds == self.reds[seat]
+                assert seat in table.left or reds == self.reds[seat]
         return Outcome.highest(
             {seat: self.bids.get(seat, 0) for seat in table.seats}, table.playing
         )
@@ -70,3 +70,25 @@ class Fold(Game):
                 await table.ask(seat, [{"fold": True}])
                 table.set_aside(*table.hand(seat))
         return Outcome(table.playing)
+
+
+@dataclass
+class Follow(Game):
+    """Everybody plays one card, which must be red unless the hand has none."""
+
+    name = "follow"
+    players = range(2, 5)
+
+    async def play(self, table):
+        await table.deal_all(await table.shuffle(REDS + BLUES[:12]), 5)
+        for seat in table.seats:
+            with suppress(Left):
+                move = await table.ask(seat, [{"play": card} for card in table.hand(seat)])
+                [face] = await table.flip(move["play"])
+                if face not in REDS:
+                    await table.rule_out(table.hand(seat), set(REDS))
+                table.tell("play", player=seat, card=face)
+        return Outcome(table.playing)
+
+    def allows(self, view, move):
+        return move["play"] in REDS

@@ -14,6 +14,7 @@ from lanplay.log.dealer.steps import Act, Voice
 from lanplay.text import Message
 
 FALSE_ANSWER = Message("gave a false answer about a hidden card")
+FORBIDDEN_MOVE = Message("made a move that their hidden cards do not allow")
 FALSE_CHOICE = Message("chose a card that was not on offer")
 
 
@@ -28,38 +29,45 @@ class AskedCard(NamedTuple):
     """The true answer for each id of its deck."""
 
 
-async def which(proofs: CardProofs, hands: Mapping[int, Sequence[AskedCard]]) -> list[Card]:
+Hands = Mapping[int, Sequence[AskedCard]]
+"""The cards that each peer must answer for."""
+
+
+async def which(proofs: CardProofs, hands: Hands) -> list[Card]:
     """Each holder gives a byte for each card, 1 for yes or 0 for no, and then proves them all."""
 
     def speak(voice: Voice) -> bytes:
-        hand = hands[voice.peer]
-        said = bytes(each.answers[_known(each)] for each in hand)
-        return said + prove_answers(proofs, voice, hand, said)
+        said = true_answers(hands[voice.peer])
+        return said + _prove(proofs, voice, hands[voice.peer], said)
 
     def check(voice: Voice, body: bytes) -> list[Card]:
         hand = hands[voice.peer]
         said = body[: len(hand)]
         if len(said) != len(hand) or max(said) > 1:
             raise Unfair("an answer is neither yes nor no")
-        claims = _claims(hand, said)
-        payloads = _split(body[len(hand) :], [among.fields(len(ids)) for ids in claims])
-        for (ids, lot), payload in zip(claims.items(), payloads, strict=True):
-            ciphers = [each.cipher for each in lot]
-            among.check(ciphers, ids, proofs.publics[voice.peer], payload, voice.context)
+        _check(proofs, voice, hand, said, body[len(hand) :])
         return [each.card for each, yes in zip(hand, said, strict=True) if yes]
 
     found = await proofs.step(Act.CARDS, tuple(hands), speak, check, FALSE_ANSWER)
     return [card for cards in found.values() for card in cards]
 
 
-def prove_answers(
-    proofs: CardProofs, voice: Voice, hand: Sequence[AskedCard], said: bytes
-) -> bytes:
-    key, body = proofs.keys[voice.peer], b""
-    for ids, lot in _claims(hand, said).items():
-        ciphers = [each.cipher for each in lot]
-        body += among.prove(ciphers, list(map(_known, lot)), ids, key, voice.context)
-    return body
+async def rule_out(proofs: CardProofs, hands: Hands) -> None:
+    """Each holder proves a no for every card. One that cannot admits it, with an empty body."""
+
+    def speak(voice: Voice) -> bytes:
+        said = true_answers(hands[voice.peer])
+        return b"" if any(said) else _prove(proofs, voice, hands[voice.peer], said)
+
+    def check(voice: Voice, body: bytes) -> None:
+        _check(proofs, voice, hands[voice.peer], bytes(len(hands[voice.peer])), body)
+
+    step = proofs.step(Act.CARDS, tuple(hands), speak, check, FORBIDDEN_MOVE)
+    await replace(step, takes_admissions=True)
+
+
+def true_answers(hand: Sequence[AskedCard]) -> bytes:
+    return bytes(each.answers[_known(each)] for each in hand)
 
 
 async def choose(
@@ -86,6 +94,24 @@ async def choose(
 
     step = proofs.step(Act.MOVE, tuple(asked), speak, check, FALSE_CHOICE)
     return await replace(step, questions=[each for own in asked.values() for each in own])
+
+
+def _prove(proofs: CardProofs, voice: Voice, hand: Sequence[AskedCard], said: bytes) -> bytes:
+    key, body = proofs.keys[voice.peer], b""
+    for ids, lot in _claims(hand, said).items():
+        ciphers = [each.cipher for each in lot]
+        body += among.prove(ciphers, list(map(_known, lot)), ids, key, voice.context)
+    return body
+
+
+def _check(
+    proofs: CardProofs, voice: Voice, hand: Sequence[AskedCard], said: bytes, body: bytes
+) -> None:
+    claims = _claims(hand, said)
+    payloads = _split(body, [among.fields(len(ids)) for ids in claims])
+    for (ids, lot), payload in zip(claims.items(), payloads, strict=True):
+        ciphers = [each.cipher for each in lot]
+        among.check(ciphers, ids, proofs.publics[voice.peer], payload, voice.context)
 
 
 def _claims(hand: Sequence[AskedCard], said: bytes) -> dict[tuple[int, ...], list[AskedCard]]:

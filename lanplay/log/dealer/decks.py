@@ -121,12 +121,10 @@ class Decks:
         return [self._hold(card, peer, cipher) for card, cipher in zip(new, hand, strict=True)]
 
     async def which(self, held: Sequence[Held], faces: Collection[Face]) -> list[Card]:
-        def asked(card: Card) -> claims.AskedCard:
-            sides = tuple(face in faces for face in self._decks[card].faces)
-            return claims.AskedCard(card, self._held[card], self._ids.get(card), sides)
+        return await claims.which(self._proofs, self._asked(held, faces))
 
-        hands = self._circle.sort_by_peer((asked(card), seat) for card, seat in held)
-        return await claims.which(self._proofs, hands)
+    async def rule_out(self, held: Sequence[Held], faces: Collection[Face]) -> None:
+        await claims.rule_out(self._proofs, self._asked(held, faces))
 
     async def peek(self, held: Sequence[Held], to: Seat) -> list[Face | None]:
         """Each holder makes a copy under the viewer's key, which is read and then forgotten."""
@@ -169,6 +167,13 @@ class Decks:
         face = self._identify(card, bare)
         self._held[card] = cards.face_up(self._ids[card])  # for a seat that takes it into its hand
         return face
+
+    def _asked(self, held: Sequence[Held], faces: Collection[Face]) -> claims.Hands:
+        def asked(card: Card) -> claims.AskedCard:
+            answers = tuple(face in faces for face in self._decks[card].faces)
+            return claims.AskedCard(card, self._held[card], self._ids.get(card), answers)
+
+        return self._circle.sort_by_peer((asked(card), seat) for card, seat in held)
 
     def _open_stocks(self) -> list[Stock]:
         return [stock for deck, stock in self._stocks.items() if not deck.locked]

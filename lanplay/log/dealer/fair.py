@@ -110,6 +110,9 @@ class FairDealer:
     async def which(self, cards: Sequence[Held], faces: Collection[Face]) -> Collection[Card]:
         return await self.decks.which(cards, faces)
 
+    async def rule_out(self, cards: Sequence[Held], faces: Collection[Face]) -> None:
+        await self.decks.rule_out(cards, faces)
+
     async def peek(self, cards: Sequence[Held], to: Seat) -> Sequence[Face | None]:
         return await self.decks.peek(cards, to)
 

@@ -68,6 +68,8 @@ class Step(Generic[T]):
     """What the digest covers of a speaker's checked body, if not all of it."""
     prepaid: Callable[[int, bytes], tuple[T, bytes] | None] | None = None
     """The meaning and essence of a speaker's part, if this body of a `Rest` gives it early."""
+    takes_admissions: bool = False
+    """Whether a speaker that has broken the rules says so by an empty body, which is a foul."""
 
     def __await__(self) -> Generator[Self, dict[int, T], dict[int, T]]:
         return (yield self) if self.speakers else {}

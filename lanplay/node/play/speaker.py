@@ -23,6 +23,8 @@ class Speaker:
         self._resync = Resync(context, state, me)
         self._context, self._state, self._me = context, state, me
         self._rested_for: object = None
+        self._admitted_at = b""
+        """The digest at which this peer has admitted a forbidden move, and so has no play."""
 
     @property
     def deadline_s(self) -> float:
@@ -74,7 +76,7 @@ class Speaker:
 
     def _may_play(self) -> bool:
         state, me = self._state, self._me
-        if me not in state.log.missing or state.frozen:
+        if me not in state.log.missing or state.frozen or state.log.digest == self._admitted_at:
             return False
         # Retiring gives up its vote, which it must not do in the middle of one.
         is_retiring = me in state.log.circle.retired and state.roster.protocol > 1
@@ -97,7 +99,10 @@ class Speaker:
         try:
             self.say(play)
         except Foul as foul:  # our own check refused it, so it was neither stored nor sent
-            raise RulesError(self._context.rules.name, foul) from foul
+            if play.body or not (state.log.awaited and state.log.awaited.takes_admissions):
+                raise RulesError(self._context.rules.name, foul) from foul
+            self._admitted_at = state.log.digest
+            state.hear(state.roster.swear(self._context.signer, self._me, play))
 
     def _rest(self) -> Rest | None:
         """While it rests and still runs, a peer pays anew whenever its earlier rest has lapsed."""
