@@ -8,6 +8,7 @@ from lanplay.log.dealer.fair import FairDealer
 from lanplay.log.playback import verify
 from lanplay.log.record import read_record
 from lanplay.node.commands import Answer, Doze, Leave, Wake
+from lanplay.node.news import Away
 from lanplay.wire.statements import Report, Rest
 from tests.node.tables import GAMES, one_ending, table
 from tests.secrecy.scribe import Scribe
@@ -129,6 +130,17 @@ def test_two_can_rest_at_once(game):
     assert party.turn == before.name
     assert {len(page.rests) for page in paid_steps(party.log)} == {2}
     party.finish()
+    assert party.scribe.statements(Report) == []
+
+
+def test_a_rest_counts_though_the_pulse_that_told_of_it_was_lost():
+    party = Party("chouffe", patience_s=PATIENCE_S)
+    rester = party.order[-1]
+    party.world.run_for(2)
+    rester.node.phase.heartbeat.send = lambda *only, resting: None
+    party.rest(rester)
+    party.world.run_for(3 * PATIENCE_S)
+    assert [laptop.heard(Away) for laptop in party.awake] == [[Away(rester.name, True)]] * 3
     assert party.scribe.statements(Report) == []
 
 

@@ -47,8 +47,11 @@ class Patience:
             self.debts.begin_step()
 
     def is_resting(self, peer: int) -> bool:
-        pulse = self.pulses.get(peer)
-        return pulse.resting if pulse else peer != self._me and peer in self._state.notes.of(Rest)
+        """By its latest word. A lost pulse is never sent again, but a rest reaches everyone."""
+        pulse, rest = self.pulses.get(peer), self._state.notes.of(Rest).get(peer)
+        if rest is not None and (pulse is None or pulse.serial < rest.serial):
+            return peer != self._me
+        return pulse is not None and pulse.resting
 
     def note_link(self, peer: int) -> None:
         self._linked.add(peer)
