@@ -23,9 +23,10 @@ def tell(trial: Trial) -> Iterator[str]:
 
 def _fate_at(trial: Trial, witness: Witness) -> Fate | None:
     verdict = witness.verdict
-    if not witness.all("start"):
-        return Fate.SHUNNED if witness.all("lobby") and witness.all("error") else None
-    if not (verdict and verdict["valid"]):
+    if verdict is None:
+        has_walked_off = witness.all("error") and not witness.all("start")
+        return Fate.SHUNNED if has_walked_off else None
+    if not verdict["valid"]:
         return None
     proven = [verdict["cheat"]["player"]] if verdict["cheat"] else []
     if {*proven, *verdict["left"], *verdict["false_seeds"]} - {CROOK}:
