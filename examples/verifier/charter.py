@@ -2,7 +2,7 @@
 
 import hashlib
 
-from .messages import Charter, H, decode, is_signed, is_tidy, require, statement
+from .messages import VERSION, Charter, H, decode, is_signed, is_tidy, require, statement
 
 FINGERPRINT = hashlib.sha256(b"chouffe/1").digest()
 
@@ -12,7 +12,9 @@ class Table:
 
     def __init__(self, chartered):
         self.id = H("table.id", chartered.charter)
-        self.setup, self.members, self.chairs = decode(chartered.charter, {1: Charter})
+        charter = decode(chartered.charter, {1: Charter})
+        self.setup, self.members, self.chairs, self.version, terms = charter
+        require(self.version <= VERSION and not terms, "its table needs a newer verifier")
         self.room = self.members[0].key
         require(self.is_by_opener(chartered), "the opener did not sign the charter")
         self._check_members()
@@ -23,11 +25,19 @@ class Table:
     def is_by_opener(self, chartered):
         return is_signed(self.room, "charter", *chartered)
 
+    def offence(self, chartered):
+        """What a second charter proves against the opener, if anything."""
+        is_another = self.is_by_opener(chartered) and H("table.id", chartered.charter) != self.id
+        return "signed two charters" if is_another else None
+
     def read(self, signed):
-        return statement(self.id, self.members, signed)
+        return statement(self, signed)
 
     def name(self, peer):
         return next(chair.name for chair in self.chairs if chair.peer == peer and not chair.bot)
+
+    def names(self, peers):
+        return ", ".join(map(self.name, sorted(peers)))
 
     def _check_members(self):
         require(len({each.key for each in self.members}) == len(self.members), "a key sits twice")

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import combinations
 
-from .dice import Cup, faces, order
+from .dice import ChainCup, OldCup, faces, order
 from .log import Departure
 from .messages import MOVE_BYTES, Invalid, unpack
 
@@ -30,7 +30,7 @@ def points(dice):
 
 class Chouffe:
     def __init__(self, log):
-        self.log, self.cup = log, Cup(log)
+        self.log, self.cup = log, (OldCup if log.table.version == 1 else ChainCup)(log)
         self.seats = log.table.chairs
         self.sheets = {seat: {} for seat in self.seats}
 
@@ -59,7 +59,8 @@ class Chouffe:
                 if "score" in move:
                     self.sheets[seat][move["score"]] = points(dice)[move["score"]]
                     return
-                dice = move["keep"] + faces(self.cup.throw(), 5 - len(move["keep"]))
+                source = self.cup.throw(seat, self.seats)
+                dice = move["keep"] + faces(source, 5 - len(move["keep"]))
                 throws += 1
 
     def _moves(self, seat, dice, throws):
