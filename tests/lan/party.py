@@ -43,8 +43,8 @@ def to_move(table):
     )
 
 
-def answer(peer):
-    move = pending_ask(peer)["moves"][0]
+def answer(peer, choose=lambda moves: moves[0]):
+    move = choose(pending_ask(peer)["moves"])
     peer.answered = len(peer.all("ask"))
     peer.send(move)
 

@@ -129,6 +129,10 @@ class Lan:
         some, others = _ports(some), _ports(others)
         self._drop(f"iifname {some} oifname {others}", f"iifname {others} oifname {some}")
 
+    def lose(self, percent):
+        """Each packet is lost with this chance."""
+        self._drop(f"numgen random mod 100 < {percent}")
+
     def isolate(self):
         """Hosts hear each other's multicast, and nothing else."""
         self._drop("ether daddr & 01:00:00:00:00:00 == 00:00:00:00:00:00")
