@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import cards, dice, moves, tables, votes
+from . import cards, dice, moves, questions, tables, votes
 from .crook import Crook
 
 EXAMPLES = Path(__file__).resolve().parents[1]
@@ -30,6 +30,13 @@ CHEATS: dict[str, type[Crook]] = {
         cards.SwappedCard,
         cards.WrongShare,
         cards.FalseSeed,
+        questions.FalseAnswer,
+        questions.Revoke,
+        questions.FalsePeek,
+        questions.SpoiltBallot,
+        questions.ChangedVote,
+        questions.Overbid,
+        questions.EscapeCodes,
         tables.TwoLobbies,
         tables.SwappedCharter,
         tables.ForgedAccusation,

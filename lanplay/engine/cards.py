@@ -134,6 +134,11 @@ class Ledger:
         self.places[card].holder = self.held[card] = seat
         self.let_see(card, seat, face)
 
+    def take_up(self, card: Card, seat: Seat) -> None:
+        """Put a face-up card into a hand, which stays in the order of its handles."""
+        self.give(card, seat, None)
+        self.held = dict(sorted(self.held.items(), key=lambda pair: pair[0].handle))
+
     def let_see(self, card: Card, seat: Seat, face: Face | None) -> None:
         place = self.places[card]
         place.seen_by.add(seat)

@@ -218,7 +218,7 @@ class Table:
             raise ValueError("a hidden die cannot change hands")
         if place.up and place.holder is None and not place.ended:
             self._require(to)
-            return self._ledger.give(card, to, None)
+            return self._ledger.take_up(card, to)
         held = self._held(card)
         while True:
             self._require(held[1], to)

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import median
 from time import process_time
 
-from lanplay.fair import cards, group
+from lanplay.fair import among, cards, group, one_of
 from lanplay.fair.seed import Seed
 from lanplay.fair.shuffle import check_shuffle, shuffle
 
@@ -53,6 +53,11 @@ def cases():
     make = partial(cards.hand_over, hand, ANN, BOB.public)
     yield "hand over", 1, make, partial(cards.check_hand_over, hand, ANN.public, BOB.public)
     yield "blind", 52, partial(cards.blind, deck, ANN), partial(cards.check_blind, deck)
+    hand, others = under(ANN.public, 12), range(39)
+    make = partial(among.prove, hand, range(12), others, ANN)
+    yield "a void", 12, make, partial(among.check, hand, others, ANN.public)
+    make = partial(one_of.choose, others, 0, ANN)
+    yield "choose 1 of 39", 1, make, partial(one_of.check_choice, others, ANN.public)
 
 
 def main():

@@ -22,6 +22,13 @@ EXPELLED = {
     "early-share": OUT_OF_TURN,
     "swapped-card": "passed on another card than the one held",
     "wrong-share": FALSE_SHARE,
+    "false-answer": "gave a false answer about a hidden card",
+    "revoke": "made a move that their hidden cards do not allow",
+    "false-peek": "passed on another card than the one held",
+    "spoilt-ballot": "chose a card that was not on offer",
+    "changed-vote": "passed on another card than the one held",
+    "overbid": ILLEGAL_MOVE,
+    "escape-codes": ILLEGAL_MOVE,
     "parting-shot": OUT_OF_TURN,
 }
 NAMED = {

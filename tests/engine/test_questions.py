@@ -156,8 +156,9 @@ def test_a_slip_of_the_author_is_named(body, words):
 def test_a_face_up_card_can_be_taken_and_a_seat_without_moves_is_passed_over():
     async def body(table, deck, hands):
         [card] = await table.turn_up(deck)
+        await table.deal(deck, "ann")
         await table.show(card, "ann")
-        return card in table.hand("ann"), await table.ask_all({"ann": [], "bob": [{"go": 1}]})
+        return card == table.hand("ann")[2], await table.ask_all({"ann": [], "bob": [{"go": 1}]})
 
     assert run(body).game.found == (True, {"bob": {"go": 1}})
 

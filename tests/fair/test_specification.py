@@ -22,7 +22,9 @@ def unhex(value, name=""):
     return bytes.fromhex(value) if is_hex else value
 
 
-DICE, DECK, RESTING = (unhex(json.loads((FOLDER / name).read_text())) for name in VECTORS)
+DICE, DECK, RESTING, QUESTIONS = (
+    unhex(json.loads((FOLDER / name).read_text())) for name in VECTORS
+)
 
 P = 2**255 - 19
 Q = 2**252 + 27742317777372353535851937790883648493
@@ -226,6 +228,47 @@ def test_a_shuffle(proof, fields, old):
     for i in range(1, n):
         running = (running * (g[i] - e * x) + h[i - 1]) * pow(e, -1, Q)
     assert (running - e * math.prod(lam * i + t[i] - x for i in range(n))) % Q == 0
+
+
+def split(payload):
+    return [payload[at : at + 32] for at in range(0, len(payload), 32)]
+
+
+@pytest.mark.parametrize("proof", QUESTIONS["among"])
+def test_an_among_proof(proof):
+    faces = [to_point("cards.face", i) for i in proof["ids"]]
+    old = [point for card in proof["cards"] for point in card]
+    state = hashed("cards.among", proof["ctx"], proof["public"], b"".join(old), b"".join(faces))
+    equations = [
+        [G, *[IDENTITY] * len(faces), proof["public"]],
+        [fold(state, old[::2]), *faces, fold(state, old[1::2])],
+    ]
+    assert_sigma(state, equations, split(proof["payload"]))
+
+
+@pytest.mark.parametrize("proof", QUESTIONS["choices"])
+def test_a_choice(proof):
+    faces, public = [to_point("cards.face", i) for i in proof["ids"]], proof["public"]
+    lock, body, *rest = split(proof["payload"])
+    c, s = list(map(number, rest[: len(faces)])), list(map(number, rest[len(faces) :]))
+    state, commitments = hashed("cards.one_of", proof["ctx"], public, b"".join(faces)), b""
+    for face, c_i, s_i in zip(faces, c, s, strict=True):
+        commitments += combine([s_i, -c_i], [G, lock])
+        commitments += combine([s_i, -c_i, c_i], [public, body, face])
+    assert scalars(hashed("transcript", state, lock + body, commitments), 1) == [sum(c) % Q]
+    j = proof["ids"].index(proof["chosen"])
+    [r] = scalars(hashed("seed.derive", proof["seed"], b"one_of.%d" % j, state), 1)
+    assert (lock, body) == (combine([r], [G]), combine([1, r], [faces[j], public]))
+
+
+def test_a_sealed_move_with_a_blank():
+    seed, context, body, opened = QUESTIONS["sealed"].values()
+    move = b"\x81\xa4word\xa4dodo"
+    assert opened[:4] == (32 + len(move)).to_bytes(4) and opened[36:] == move
+    assert body[:32] == hashed("dice.commit", context + bytes(4), opened[4:])
+    blocks = (hashed("seed.derive", seed, b"reminder", body[:32], i.to_bytes(4)) for i in range(33))
+    reminder = bytes(a ^ b for a, b in zip(body[32:], b"".join(blocks), strict=False))
+    assert reminder == (len(move).to_bytes(4) + move).ljust(1028, b"\0")
 
 
 def test_a_hash_chain():

@@ -1,12 +1,14 @@
-"""Writes protocol/vectors/{dice,deck,resting}.json: python -m tests.fair.vectors
+"""Writes protocol/vectors/{dice,deck,resting,questions}.json: python -m tests.fair.vectors
 
 A change in any of them is a change of protocol.
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
-from lanplay.fair import cards, dice, pedersen, shuffle
+from lanplay import Text
+from lanplay.fair import among, cards, dice, one_of, pedersen, shuffle
 from lanplay.fair.hashing import hash_parts
 from lanplay.fair.seed import Seed
 from lanplay.fair.transcript import scalars
@@ -163,7 +165,43 @@ def resting_vectors():
     }
 
 
-VECTORS = {"dice.json": dice_vectors, "deck.json": deck_vectors, "resting.json": resting_vectors}
+def question_vectors():
+    """One peer chooses three cards, proves twice what they are among, and seals a word."""
+    key, offer = cards.CardKey.from_seed(SEEDS[0]), [5, 0, 3]
+    own = {"seed": key.seed.secret, "public": key.public}
+    choices, hand, answers = [], [], []
+    for chosen in (3, 5, 3):
+        ctx = f"step {len(choices)}".encode()
+        payload = one_of.choose(offer, chosen, key, ctx)
+        hand.append(one_of.check_choice(offer, key.public, payload, ctx))
+        choices.append(own | {"ctx": ctx, "ids": offer, "chosen": chosen, "payload": payload})
+    for count, ids in ((1, [3]), (3, [1, 3, 5])):
+        ctx, lot, held = f"step {3 + len(answers)}".encode(), hand[:count], [3, 5, 3][:count]
+        payload = among.prove(lot, held, ids, key, ctx)
+        answers.append(
+            own | {"ctx": ctx, "cards": lot, "held": held, "ids": ids, "payload": payload}
+        )
+
+    bench = Bench(game_of(lambda table: table.ask_all({"ann": [{"word": Text(9)}]})), peers=1)
+    bench.play_until(lambda: bench.step.questions)
+    voice = replace(bench.voice(0), moves=[{"word": "dodo"}])
+    seal = bench.step.speak(voice)
+    bench.voice = lambda _peer: voice
+    bench.play_step()
+    sealed = {"seed": bench.circle.seeds[0].secret, "ctx": voice.context, "seal": seal}
+    return {
+        "choices": choices,
+        "among": answers,
+        "sealed": sealed | {"open": bench.step.speak(voice)},
+    }
+
+
+VECTORS = {
+    "dice.json": dice_vectors,
+    "deck.json": deck_vectors,
+    "resting.json": resting_vectors,
+    "questions.json": question_vectors,
+}
 
 
 def text_of(name):

@@ -166,13 +166,15 @@ class GenericGroup:
 
 
 def _beginning():
-    early = {}
+    early, made = {}, {}
 
     def begin(self, label, ctx, *statement):
         step, peer = ctx[32:40], ctx[72:]
         if not peer:  # An early share has no step, so it is numbered by its first appearance.
             step = early.setdefault((ctx, statement), len(early)).to_bytes(4)
-        self._state = hash_parts(label, step, peer)
+        # One play may hold several proofs of one kind, so those are numbered too.
+        own = made.setdefault((label, ctx), {}) if peer else {}
+        self._state = hash_parts(label, step, peer, bytes(own.setdefault(statement, len(own))))
 
     return begin
 

@@ -34,18 +34,18 @@ Hands = Mapping[int, Sequence[AskedCard]]
 
 
 async def which(proofs: CardProofs, hands: Hands) -> list[Card]:
-    """Each holder gives a byte for each card, 1 for yes or 0 for no, and then proves them all."""
+    """Each holder gives its proofs, and then a byte for each card: 1 for yes or 0 for no."""
 
     def speak(voice: Voice) -> bytes:
         said = true_answers(hands[voice.peer])
-        return said + _prove(proofs, voice, hands[voice.peer], said)
+        return _prove(proofs, voice, hands[voice.peer], said) + said
 
     def check(voice: Voice, body: bytes) -> list[Card]:
         hand = hands[voice.peer]
-        said = body[: len(hand)]
+        said = body[-len(hand) :]
         if len(said) != len(hand) or max(said) > 1:
             raise Unfair("an answer is neither yes nor no")
-        _check(proofs, voice, hand, said, body[len(hand) :])
+        _check(proofs, voice, hand, said, body[: -len(hand)])
         return [each.card for each, yes in zip(hand, said, strict=True) if yes]
 
     found = await proofs.step(Act.CARDS, tuple(hands), speak, check, FALSE_ANSWER)
