@@ -14,6 +14,8 @@ CHOOSE = "choose"
 
 @dataclass(frozen=True)
 class Question:
+    """The moves that one seat is asked to choose from."""
+
     seat: Seat
     moves: Sequence[Move]
 

@@ -39,6 +39,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a game ended: who won, and every seat's score."""
+
     winners: Sequence[Seat]
     scores: Mapping[Seat, int] = field(default_factory=dict)
     """A seat that is left out scores 0."""

@@ -69,6 +69,8 @@ def vetted(board: object, coverage: Coverage) -> Board:
 
 
 class _Copier:
+    """Copies a board part by part, and checks each part on the way."""
+
     def __init__(self, coverage: Coverage) -> None:
         self._coverage = coverage
         self._zone_ids: set[str] = set()

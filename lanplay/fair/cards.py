@@ -21,6 +21,8 @@ from lanplay.fair.transcript import Transcript, scalars
 
 
 class Cipher(NamedTuple):
+    """One encrypted card: an ElGamal pair of points."""
+
     lock: Point
     body: Point
 

@@ -28,7 +28,7 @@ GROUP = "lanplay.games"
 
 
 class UnknownGame(Problem):
-    pass
+    """No installed game has that name."""
 
 
 def find_game(name_or_path: str) -> type[Game]:

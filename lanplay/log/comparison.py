@@ -27,6 +27,8 @@ from lanplay.wire.stored import ENTRIES
 
 @dataclass(frozen=True)
 class Comparison:
+    """What several records of one table show together."""
+
     agree: bool
     signed_both: Sequence[str]
     """Who signed two things that exclude each other. An honest player is never among them."""

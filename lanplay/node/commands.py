@@ -12,6 +12,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Say:
+    """Talk to the table."""
+
     text: str
 
 
@@ -22,6 +24,8 @@ class Start:
 
 @dataclass(frozen=True)
 class AddBot:
+    """The opener seats a bot of this kind."""
+
     bot: str = "plain"
 
 

@@ -12,6 +12,8 @@ from enum import Enum, auto
 
 
 class Life(Enum):
+    """Where a peer is in its life."""
+
     WAITING = auto()
     """In the waiting room."""
     RESYNCING = auto()

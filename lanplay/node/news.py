@@ -14,6 +14,8 @@ from lanplay.text import Message, Problem
 
 @dataclass(frozen=True)
 class RoomChanged:
+    """Somebody has come to the waiting room, or gone."""
+
     room: RoomView
 
 
@@ -30,27 +32,37 @@ class Started:
 
 @dataclass(frozen=True)
 class Happened:
+    """An event of the game, as this seat may know it."""
+
     event: Event
 
 
 @dataclass(frozen=True)
 class Asked:
+    """It is this player's move."""
+
     moves: Sequence[Move]
 
 
 @dataclass(frozen=True)
 class Away:
+    """A player whom the table needs has fallen silent."""
+
     player: str
     resting: bool = False
 
 
 @dataclass(frozen=True)
 class Back:
+    """A player who was away is heard again."""
+
     player: str
 
 
 @dataclass(frozen=True)
 class Gone:
+    """A seat has departed for good."""
+
     player: str
     cause: Cause = Cause.DROPPED
     reason: Message | None = None
@@ -59,17 +71,23 @@ class Gone:
 
 @dataclass(frozen=True)
 class Said:
+    """A line of talk."""
+
     player: str
     text: str
 
 
 @dataclass(frozen=True)
 class Notice:
+    """Something that the player should know, though the game goes on."""
+
     message: Message
 
 
 @dataclass(frozen=True)
 class Invited:
+    """A player has opened a table for a rematch."""
+
     invitation: Invitation
 
 

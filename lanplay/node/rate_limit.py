@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(slots=True)
 class RateLimit:
+    """Allows `burst` things at once, and `per_s` a second after that."""
+
     burst: float
     per_s: float
     _full_at_s: float = float("-inf")

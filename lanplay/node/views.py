@@ -13,6 +13,8 @@ from lanplay.wire.charter import Setup
 
 
 class Presence(Enum):
+    """Whether a player is at the table, and if not, why."""
+
     HERE = auto()
     AWAY = auto()
     RESTING = auto()
@@ -30,6 +32,8 @@ class Presence(Enum):
 
 @dataclass(frozen=True)
 class Player:
+    """One seat, in a waiting room or at a table."""
+
     name: str
     bot: str
     """Empty for a person."""
@@ -63,6 +67,8 @@ class RoomView:
 
 @dataclass(frozen=True)
 class Waiting:
+    """What the table is waiting for, and from whom."""
+
     act: Act
     players: Sequence[str]
     since_s: float
@@ -71,6 +77,8 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Fairness:
+    """What this peer has checked so far."""
+
     peers: int
     """How many take part in each throw and shuffle now."""
     throws: int
@@ -82,6 +90,8 @@ class Fairness:
 
 @dataclass(frozen=True)
 class TableView:
+    """A game under way or just ended, from this peer's seat."""
+
     room: bytes
     setup: Setup
     protocol: int

@@ -34,6 +34,8 @@ _EMPTY_BYTES = len(files.heading(KIND, VERSION)) + MARKER_BYTES
 
 
 class Journal:
+    """An open journal. This process holds its lock until it is closed."""
+
     def __init__(self, path: Path, file: system.LockedFile, marker: bytes, size_bytes: int) -> None:
         self.path = path
         self._file: system.LockedFile | None = file
@@ -125,6 +127,8 @@ class Journal:
 
 @dataclass(frozen=True)
 class JournalFile:
+    """A journal on disk, as a list of unfinished games needs it."""
+
     path: Path
     head: list[bytes]
     """The first entries: fewer, or none, if the file is damaged or a newer Lanplay's."""

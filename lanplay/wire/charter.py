@@ -12,6 +12,8 @@ Seconds = Annotated[int, Within(0, 24 * 3600)]
 
 @dataclass(frozen=True, slots=True)
 class Setting:
+    """The value of one of the game's options."""
+
     name: Word
     value: Annotated[int, Within(-(2**53), 2**53)]
 
@@ -52,6 +54,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Chair:
+    """A seat, and the peer that plays it."""
+
     name: Name
     peer: Peer
     bot: Word

@@ -24,6 +24,8 @@ AddressBook = Annotated[tuple[Addresses, ...], Within(0, limits.PEERS)]
 
 
 class Stage(IntEnum):
+    """How far a listed table has got."""
+
     OPEN = 0
     FULL = 1
     PLAYING = 2
@@ -79,6 +81,8 @@ class Room:
 
 
 class Reason(IntEnum):
+    """Why somebody is refused."""
+
     FULL = 0
     STARTED = 1
     OTHER_RULES = 2
@@ -89,6 +93,8 @@ class Reason(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
+    """To a newcomer, just before its link is closed."""
+
     reason: Annotated[int, Within(min(Reason), max(Reason))]
     older_peer: bool = False
     """With `OTHER_RULES`: somebody at the table lacks the version that the newcomer requires."""
@@ -101,6 +107,8 @@ class Ping:
 
 @dataclass(frozen=True, slots=True)
 class Talk:
+    """A line of table talk, signed for the room."""
+
     key: Key
     serial: Count
     text: Annotated[str, Within(1, 200)]

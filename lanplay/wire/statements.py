@@ -143,6 +143,8 @@ class Halt:
 
 @dataclass(frozen=True, slots=True)
 class Rematch:
+    """After the end: the author has opened this room for the next game."""
+
     room: Key
     game: Word
     addresses: Addresses

@@ -49,6 +49,8 @@ class Boot:
 
 @dataclass(frozen=True, slots=True)
 class Whereabouts:
+    """Where a peer was last known to listen."""
+
     peer: Peer
     addresses: Addresses
 

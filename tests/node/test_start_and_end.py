@@ -110,6 +110,17 @@ def test_a_guest_is_shown_who_came_while_it_was_cut_off():
     ]
 
 
+def test_a_guest_that_was_cut_off_does_not_sit_down_with_a_stranger_under_a_known_name():
+    world, (ann, bob, cat) = waiting_room("bob", "cat")
+    world.cut([ann], [bob])
+    world.command(cat, Leave())
+    world.run_for(0.1)
+    world.run(world.join("cat").node.view)
+    world.command(ann, Start())
+    world.run(lambda: bob.last_word)
+    assert "changed the table" in str(bob.last_word.problem)
+
+
 @pytest.mark.parametrize("protocol", [1, 2])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_blink_at_the_last_move_leaves_neither_of_two_without_the_result(seed, protocol):

@@ -16,6 +16,8 @@ _STORED = np.dtype("<f4")
 
 
 class Solution:
+    """Solitaire Chouffe, solved."""
+
     def __init__(self, prize: int, to_come: Floats) -> None:
         self.prize = prize
         self.to_come = to_come

@@ -20,6 +20,8 @@ from lanplay.log.dealer.stock import Drawn, Stock
 
 
 class Decks:
+    """Keeps every stock and held card in encrypted form, and moves them by proved steps."""
+
     def __init__(self, circle: Circle, *, has_piles: bool) -> None:
         self.splits = 0
         """How often a stock has been given new piles."""

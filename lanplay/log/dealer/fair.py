@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class FairDealer:
+    """Answers what the rules ask of the table with steps that the peers sign."""
+
     def __init__(self, circle: Circle) -> None:
         self._dealing = DEALINGS[circle.roster.protocol]
         self.throws = self._dealing.throws(circle)

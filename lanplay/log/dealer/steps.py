@@ -57,6 +57,8 @@ class Voice:
 
 @dataclass(frozen=True, slots=True)
 class Step(Generic[T]):
+    """Who must speak, how to say it, and how to check it. Await it for what was said."""
+
     act: Act
     speakers: Sequence[int]
     speak: Callable[[Voice], bytes]

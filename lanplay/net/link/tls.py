@@ -1,6 +1,5 @@
 """Sets up TLS 1.3 with a throwaway certificate. The handshake inside it proves who is who."""
 
-import datetime
 import functools
 import hashlib
 import os
@@ -10,6 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lanplay.text import Problem
+
+# The certificate in DER (RFC 5280 and 8410), around its key and its signature. Only those two vary,
+# and importing `cryptography.x509` to write the rest would add a tenth to the time of starting.
+_ED25519 = bytes.fromhex("3005 0603 2b6570")
+_NAME = bytes.fromhex("3012 3110 300e 0603 550403 0c07") + b"lanplay"
+_VALIDITY = b"\x30\x20" + b"\x17\x0d000101000000Z" + b"\x18\x0f99991231000000Z"
+_VERSION_AND_SERIAL = bytes.fromhex("a003 020102 020101")
+_BEFORE_KEY = b"\x30\x81\x85" + _VERSION_AND_SERIAL + _ED25519 + _NAME + _VALIDITY + _NAME
+_BEFORE_KEY += b"\x30\x2a" + _ED25519 + b"\x03\x21\x00"
 
 
 @dataclass(frozen=True)
@@ -51,23 +59,15 @@ def new_certificate() -> Certificate:
 
 
 def _self_signed(password: bytes) -> tuple[bytes, bytes]:
-    from cryptography import x509
     from cryptography.hazmat.primitives import serialization
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
     key = Ed25519PrivateKey.generate()
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "lanplay")])
-    certificate = x509.CertificateBuilder(
-        issuer_name=name,
-        subject_name=name,
-        public_key=key.public_key(),
-        serial_number=1,
-        not_valid_before=datetime.datetime(2000, 1, 1),
-        not_valid_after=datetime.datetime(9999, 12, 31),
-    ).sign(key, None)
+    signed = _BEFORE_KEY + key.public_key().public_bytes_raw()
+    certificate = b"\x30\x81\xd2" + signed + _ED25519 + b"\x03\x41\x00" + key.sign(signed)
     key_pem = key.private_bytes(
         serialization.Encoding.PEM,
         serialization.PrivateFormat.PKCS8,
         serialization.BestAvailableEncryption(password),
     )
-    return certificate.public_bytes(serialization.Encoding.DER), key_pem
+    return certificate, key_pem

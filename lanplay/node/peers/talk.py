@@ -14,6 +14,8 @@ from lanplay.wire.messages import MESSAGES, Talk
 
 
 class Chatter:
+    """Signs this player's talk, and checks and rations everyone else's."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._own = RateLimit(limits.TALK_BURST, limits.TALK_PER_S)

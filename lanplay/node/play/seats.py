@@ -19,6 +19,8 @@ TIMER_BOT = "plain"
 
 
 class LocalSeats:
+    """Gets a move for each of this peer's seats, from its player, a bot or the turn timer."""
+
     def __init__(self, context: Context, roster: Roster, me: int) -> None:
         self.you = Seat(roster.names[me])
         self.autopilot = context.profile.auto

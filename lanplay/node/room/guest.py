@@ -167,6 +167,9 @@ class Guest(WaitingRoom):
                 self._offered = chartered
                 self._refuse_s = min(self._refuse_s, self.context.now_s + SILENCE_S)
                 return
+            if room and _has_impostor(charter, room):
+                self.context.fail(_changed_table())
+                return
             # The room changed while this peer was cut off. Its player sees it as it was chartered.
             known = dict(zip(room.members, room.addresses, strict=True)) if room else {}
             known.setdefault(charter.members[0], self._addresses)
@@ -188,6 +191,15 @@ class Guest(WaitingRoom):
         except Problem as problem:
             context.fail(problem)
         return not context.stopped
+
+
+def _has_impostor(charter: Charter, shown: Room) -> bool:
+    """Whether a name that was shown now belongs to somebody else."""
+    identities = {c.name: shown.members[c.peer].identity for c in shown.chairs}
+    return any(
+        identities.get(chair.name) not in (None, charter.members[chair.peer].identity)
+        for chair in charter.chairs
+    )
 
 
 def _changed_table() -> Problem:

@@ -19,6 +19,8 @@ _BREAK = re.compile(r"(?<!«) (?![:;!?»])")
 
 
 class Span(NamedTuple):
+    """A run of text in one style."""
+
     text: str
     style: str = ""
     """Names from `palette.STYLES`, separated by spaces."""
@@ -31,6 +33,8 @@ Lines = list[Line]
 
 
 class Size(NamedTuple):
+    """The room that there is to draw in."""
+
     width: int
     height: int
 

@@ -21,6 +21,8 @@ from lanplay.tui.draw.lines import (
 
 @dataclass(frozen=True)
 class Row:
+    """One line of the lobby."""
+
     id: str
     name: str
     game: str = ""
@@ -32,6 +34,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Section:
+    """Rows of the lobby under one heading."""
+
     title: str
     rows: Sequence[Row]
     remark: str = ""
