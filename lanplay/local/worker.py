@@ -27,7 +27,7 @@ class Worker:
     def __init__(
         self, home: Home, interface: str | None, screen: asyncio.AbstractEventLoop
     ) -> None:
-        self._home, self._interface = home, interface
+        self._home, self.interface = home, interface
         self._screen = screen
         self._thread: threading.Thread | None = None
         self._loop = asyncio.new_event_loop()
@@ -66,7 +66,7 @@ class Worker:
         from lanplay.app.app import App  # slow to import, and the first screen needs none of it
         from lanplay.local.ports import local_ports
 
-        return App(local_ports(self._home, self._interface))
+        return App(local_ports(self._home, self.interface))
 
     def _serve(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lanplay import system
@@ -21,6 +21,7 @@ from lanplay.tui.screen_stack import ScreenStack
 if TYPE_CHECKING:
     from lanplay.app.app import App
     from lanplay.engine.coach import Progress
+    from lanplay.web.server.server import WebServer
 
 T = TypeVar("T")
 
@@ -28,6 +29,21 @@ PACES = {"relaxed": 1.0, "brisk": 0.4, "instant": 0.0}
 PREPARING = mark("Working out the best play. This is done only once.")
 BLINK_S = 0.15
 """Work that is done sooner than this gets no dialog."""
+
+
+@dataclass
+class Serving:
+    """This computer serves phones. The server itself belongs to the worker's loop."""
+
+    server: WebServer
+    urls: list[str]
+    players: list[str] = field(default_factory=list)
+
+    def note(self, players: list[str]) -> None:
+        self.players = players
+
+    def has_players(self) -> bool:
+        return bool(self.players)
 
 
 @dataclass
@@ -45,6 +61,7 @@ class Evening:
     """Ctrl-C was the way out of the last table, so the lobby is not wanted either."""
     farewell: str = ""
     """Printed once the screen is gone."""
+    serving: Serving | None = None
 
     @property
     def pace(self) -> float:
@@ -78,22 +95,29 @@ class Evening:
     def leave_table(self, *, quitting: bool) -> None:
         self.quitting = quitting
 
+    def begin_serving(self, serving: Serving) -> Serving:
+        self.serving = serving
+        return serving
+
     def ring(self) -> None:
         if self.settings.bell:
             self.stage.front.ring()
 
     async def ask_app(
-        self, work: Callable[[App, Progress], Awaitable[T]], meanwhile: str = ""
+        self,
+        work: Callable[[App, Progress], Awaitable[T]],
+        meanwhile: str = "",
+        doing: str = PREPARING,
     ) -> T:
         """Have the worker do something. Keys wait for it, unless it is slow enough for a dialog.
 
         The dialog says `meanwhile`. Without that, there is one only if the work reports progress.
-        Raises `Cancelled` if the player calls the work off.
+        It then says `doing`, with a bar. Raises `Cancelled` if the player calls the work off.
         """
         dialog, is_slow = Wait(meanwhile), asyncio.get_running_loop().create_future()
 
         def report(share: float) -> None:
-            dialog.report(_(PREPARING), share)
+            dialog.report(_(doing), share)
             self.stage.front.redraw()
             if not is_slow.done():
                 is_slow.set_result(None)

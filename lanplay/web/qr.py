@@ -1,7 +1,20 @@
-"""A QR code as plain data, which a page and a terminal each draw their way."""
+"""The link that leads a phone to a table, and QR codes as plain data."""
 
+ROOM_DIGITS = 16
+"""A link names its table by so many hex digits, which keeps its code small enough for 80×24."""
 BORDER = 2
 _BLOCKS = {"00": " ", "10": "▀", "01": "▄", "11": "█"}
+
+
+def table_link(url: str, room: bytes, code: str | None) -> str:
+    """A browser never sends a URL's fragment, so the server does not learn the code."""
+    link = f"{url}#table={room.hex()[:ROOM_DIGITS]}"
+    return f"{link}&code={code}" if code else link
+
+
+def names_room(named: str | None, room: bytes) -> bool:
+    """Whether a link's `table` is this room."""
+    return named is not None and len(named) >= ROOM_DIGITS and room.hex().startswith(named.lower())
 
 
 def qr_rows(text: str) -> list[str]:

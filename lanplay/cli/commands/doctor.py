@@ -5,7 +5,9 @@ import asyncio
 
 from lanplay.cli import flags, output
 from lanplay.net.doctor.diagnosis import Finding, Health, examine
+from lanplay.store.home import Home
 from lanplay.text import Problem, _, mark
+from lanplay.web.server.checkup import examine_serving
 
 WAIT_S = 3
 LEAST_WAIT_S = 2
@@ -22,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    findings = asyncio.run(examine(args.interface, args.address, max(args.wait, LEAST_WAIT_S)))
+    findings = asyncio.run(_look(args.interface, args.address, max(args.wait, LEAST_WAIT_S)))
     if args.json:
         output.emit(map(_as_object, findings))
     else:
@@ -30,6 +32,13 @@ def run(args: argparse.Namespace) -> int:
     if any(finding.health is Health.PROBLEM for finding in findings):
         raise Problem("Something is in the way: follow the advice above, and try again.")
     return 0
+
+
+async def _look(interface: str | None, address: str | None, wait_s: float) -> list[Finding]:
+    network, serving = await asyncio.gather(
+        examine(interface, address, wait_s), examine_serving(Home.find(), interface, wait_s)
+    )
+    return network + serving
 
 
 def _as_object(finding: Finding) -> dict[str, object]:

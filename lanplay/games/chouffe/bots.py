@@ -5,7 +5,7 @@ from random import Random
 
 from lanplay.engine import Bot, Move, View
 from lanplay.games.chouffe.boxes import DICE, THROWS, Box, points
-from lanplay.games.chouffe.solutions import solution_for
+from lanplay.games.chouffe.solutions import has_numpy, solution_for
 from lanplay.games.chouffe.state import ChouffeState
 
 
@@ -31,14 +31,22 @@ def expected(view: View[ChouffeState], moves: Sequence[Move], rng: Random) -> Mo
 
 
 def best(view: View[ChouffeState], moves: Sequence[Move], rng: Random) -> Move:
-    """Like `expected` until the last rounds; then play for the best chance to finish first."""
+    """Like `expected` until the last rounds; then play for the best chance to finish first.
+
+    That search is too slow without numpy, so in a browser it plays for its score to the end.
+    """
+    if not has_numpy():
+        return expected(view, moves, rng)
     from lanplay.games.chouffe.endgame import turn_to_win
+    from lanplay.games.chouffe.solver import Solution
 
     game = view.game
     assert view.you is not None
     sheet = game.sheets[view.you]
     rivals = [game.sheets[seat] for seat in view.seats if seat not in (view.you, *view.left)]
-    turn = turn_to_win(solution_for(sheet.prize), sheet, rivals)
+    solution = solution_for(sheet.prize)
+    assert isinstance(solution, Solution)
+    turn = turn_to_win(solution, sheet, rivals)
     return turn.choose(moves, game.dice, THROWS - game.throws)
 
 

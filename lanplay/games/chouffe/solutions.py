@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from lanplay.engine.coach import Progress
 
 if TYPE_CHECKING:
+    from lanplay.games.chouffe.lookup import Lookup
     from lanplay.games.chouffe.solver import Solution
 
 LAYOUT = 1
 """Raise this when positions are numbered or valued differently, so that caches are rebuilt."""
 
-_held: dict[int, Solution] = {}
+_held: dict[int, Solution | Lookup] = {}
 _solving = threading.Lock()
 
 
@@ -36,12 +39,23 @@ class Solving:
         return solution_for(self.prize, progress).to_bytes()
 
     def adopt(self, result: bytes) -> None:
-        from lanplay.games.chouffe.solver import Solution
+        if has_numpy():
+            from lanplay.games.chouffe.solver import Solution
 
-        _held[self.prize] = Solution.from_bytes(self.prize, result)
+            _held[self.prize] = Solution.from_bytes(self.prize, result)
+        else:
+            from lanplay.games.chouffe.lookup import Lookup
+
+            _held[self.prize] = Lookup(self.prize, result)
 
 
-def solution_for(prize: int, progress: Progress = lambda share: None) -> Solution:
+@cache
+def has_numpy() -> bool:
+    """A browser has none. It cannot solve, and reads the table that its server has solved."""
+    return find_spec("numpy") is not None
+
+
+def solution_for(prize: int, progress: Progress = lambda share: None) -> Solution | Lookup:
     if prize not in _held:
         from lanplay.games.chouffe.solver import Solution
 

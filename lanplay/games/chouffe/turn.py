@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from lanplay.engine import Move
 from lanplay.games.chouffe.boxes import BOXES, DICE, FACES, THROWS, Box, Dice, keeps, points
+from lanplay.games.chouffe.stages import ENTRIES
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
@@ -36,7 +37,6 @@ _ROW = {dice: row for level in _HANDFULS for row, dice in enumerate(level)}
 _FIVES = _HANDFULS[DICE]
 _KEEP_ROW = {kept: row for row, kept in enumerate(k for level in _HANDFULS[:DICE] for k in level)}
 
-ENTRIES = [(box, n) for box in BOXES for n in sorted({0, *(points(box, d) for d in _FIVES)})]
 _ENTRY_ROW = {entry: row for row, entry in enumerate(ENTRIES)}
 _BLANKS = np.array([_ENTRY_ROW[box, 0] for box in BOXES])
 _SCORED = np.array([[_ENTRY_ROW[box, points(box, dice)] for dice in _FIVES] for box in BOXES])

@@ -24,6 +24,7 @@ STYLES = {
     "key": "bold #0087d7",
     "focus": "reverse",
     "tip": "#af5fd7",
+    "paper": "#000000 bg:#ffffff",  # a QR code must be dark on light
     # The colours that a board may ask for.
     "red": "#ff5f5f",
     "orange": "#d78700",

@@ -29,9 +29,24 @@ async def carry_out(evening: Evening, plan: Wanted) -> int:
     try:
         if not evening.name and (plan is None or sits_down):
             await _ask_name(evening)
-        return await (_lobby(evening) if plan is None else _direct(evening, plan))
+        status = await (_lobby(evening) if plan is None else _direct(evening, plan))
     except Cancelled:
-        return 0 if plan is None else 1
+        status = 0 if plan is None else 1
+    except Problem as problem:
+        await _outlast_phones(evening, problem)
+        raise
+    await _outlast_phones(evening)
+    return status
+
+
+async def _outlast_phones(evening: Evening, problem: Problem | None = None) -> None:
+    if evening.serving is not None:
+        from lanplay.tui.flow.phones import serve_on
+
+        evening.stage.put_behind(WelcomePage())
+        if problem and evening.serving.players:
+            evening.stage.tell(problem)
+        await serve_on(evening)
 
 
 async def _ask_name(evening: Evening) -> None:
@@ -83,6 +98,11 @@ async def _grant(evening: Evening, wish: Wish | str) -> None:
     """A wish, or the id of a table that the lobby offered."""
     if wish is Wish.SETTINGS:
         await evening.stage.show(Preferences(evening))
+        return
+    if wish is Wish.PHONES:
+        from lanplay.tui.flow.phones import invite_phones
+
+        await invite_phones(evening)
         return
     from lanplay.tui.flow.looking_back import replay_recent
     from lanplay.tui.flow.visit import attend, new_table

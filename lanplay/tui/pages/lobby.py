@@ -26,6 +26,7 @@ class Wish(Enum):
     ADDRESS = "a"
     REPLAY = "p"
     SETTINGS = "o"
+    PHONES = "w"
     QUIT = "q"
 
 
@@ -77,6 +78,7 @@ class LobbyPage(Page[Wish | str]):
             Key("enter", partial(self.finish, target), row.verb or _("go")),
             self._key(Wish.OPEN, _("new table")),
             self._key(Wish.SOLO, _("play alone")),
+            self._key(Wish.PHONES, _("phones"), minor=True),
             self._key(Wish.ADDRESS, _("join by address"), minor=True),
             self._key(Wish.REPLAY, _("replay"), minor=True),
             self._key(Wish.SETTINGS, _("settings"), minor=True),
@@ -146,5 +148,6 @@ def _wishes() -> list[tuple[Row, Wish]]:
         Wish.ADDRESS: _("Join a table by its address"),
         Wish.REPLAY: _("Replay a finished game"),
         Wish.SETTINGS: _("Name, language and settings"),
+        Wish.PHONES: _("Let phones play: show the QR code"),
     }
     return [(Row(wish.name, label), wish) for wish, label in labels.items()]

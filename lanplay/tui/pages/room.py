@@ -58,6 +58,8 @@ class RoomPage(Seated[bool]):
             keys.append(Key("b", self._add_bot, _("add a bot")))
         if "remove" in self.now.can:
             keys.append(Key("r", self._remove, _("remove"), minor=True))
+        if self.is_shown:
+            keys.append(Key("w", self._invite_phones, _("phones")))
         leave = [Key("q", self._leave, _("leave")), Key("escape", self._leave)]
         return [*keys, *self.talk_keys(), self.rules_key(), *leave]
 
@@ -78,7 +80,7 @@ class RoomPage(Seated[bool]):
             _("Seated: {players}.", players=", ".join(seated)),
             room_status(room),
         ]
-        choices = self.choices("enter", "b", "r")
+        choices = self.choices("enter", "b", "r", "w")
         return Reading(lines, choices, awaits=room.opener and not room.starts_with)
 
     async def _ask(
@@ -86,6 +88,11 @@ class RoomPage(Seated[bool]):
     ) -> str | None:
         menu = Menu(question, items, last_word=last_word, relevant=lambda: self.is_shown)
         return await self.stage.ask(menu)
+
+    async def _invite_phones(self) -> None:
+        from lanplay.tui.flow.phones import invite_phones  # slow to import, and seldom wanted
+
+        await invite_phones(self.evening, self.now, lambda: self.is_shown)
 
     async def _add_bot(self) -> None:
         if kind := await self._ask(_("Which kind of bot?"), self.now.game.bots):

@@ -29,7 +29,7 @@ from lanplay.web.peer import offers
 from lanplay.web.peer.network import SwitchedNetwork
 from lanplay.web.peer.storage import Database, KeyedStorage
 from lanplay.web.peer.uplink import Uplink
-from lanplay.web.qr import qr_rows
+from lanplay.web.qr import names_room, qr_rows, table_link
 from lanplay.web.switching import Note
 
 T = TypeVar("T")
@@ -40,6 +40,8 @@ RETURN_WITHIN_S = 6 * 3600
 """A seat that was played this lately is taken again without a tap."""
 NAMED_TABLE_WAIT_S = 10.0
 ONLY_TABLE_WAIT_S = 600.0
+PACE = 1.0
+"""Bots pause as long as their game suggests, so that people can follow."""
 DRAW_S = 0.03
 """Changes that come within this time share one snapshot."""
 
@@ -186,7 +188,7 @@ class Desk:
             with suppress(Problem):
                 room = peek(journal.head).room
                 is_recent = time.time() < journal.modified_s + RETURN_WITHIN_S
-                if table == room.hex() or (is_recent and parked != [room] and not table):
+                if names_room(table, room) or (is_recent and parked != [room] and not table):
                     return journal.name
         return None
 
@@ -211,7 +213,7 @@ class Desk:
             self._show(seeking=False, working=None)
 
     async def _sit(self, plan: Plan) -> None:
-        person = Person(player_name(self._name), pace=1.0, min_protocol=PROTOCOL)
+        person = Person(player_name(self._name), pace=PACE, min_protocol=PROTOCOL)
         if plan.auto:
             person = replace(person, pace=0.0, votes_alone=True)
         async with self._sitting_down:
@@ -244,10 +246,7 @@ class Desk:
                 await self._visit.act({"do": name})
 
     def _invitation(self, visit: Visit) -> object:
-        """A browser never sends a URL's fragment, so the server does not learn the code."""
-        url = f"http://{self._uplink.server}/#table={visit.session.room.hex()}"
-        if visit.session.code:
-            url += f"&code={visit.session.code}"
+        url = table_link(f"http://{self._uplink.server}/", visit.session.room, visit.session.code)
         return {"url": url, "qr": qr_rows(url)}
 
     async def _export(self, record: str) -> object:

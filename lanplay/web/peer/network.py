@@ -14,12 +14,14 @@ from lanplay.net.link.dialer import Dialer, Target, Wanted
 from lanplay.net.link.greetings import FAILURES, GREETINGS, exchange_versions, hear
 from lanplay.net.link.keeper import LinkKeeper
 from lanplay.net.link.line import Line
+from lanplay.net.link.versions import OtherVersion
 from lanplay.net.tasks import Tasks
 from lanplay.node import Node
 from lanplay.node.news import Failed, Notice
 from lanplay.node.outbox import Outbox
 from lanplay.text import Message, Problem
-from lanplay.web.peer.uplink import Channel, Uplink
+from lanplay.web.peer.uplink import SwitchedLine, Uplink
+from lanplay.web.qr import names_room
 from lanplay.web.switching import Note
 from lanplay.wire.messages import Listing, Stage
 
@@ -62,12 +64,14 @@ class SwitchedNetwork:
         *,
         watching: bool,
     ) -> Found:
-        """`wanted` may also be a table's room, in hex."""
+        """`wanted` may also be a table's room, as a link names it."""
         changed = asyncio.Event()
         with suppress(TimeoutError):
             async with asyncio.timeout(wait_s), self.browse(lambda *_news: changed.set()):
                 while True:
-                    by_room = (each for each in self.tables if each.listing.room.hex() == wanted)
+                    by_room = (
+                        each for each in self.tables if names_room(wanted, each.listing.room)
+                    )
                     if found := next(by_room, choose(self.tables, wanted, watching=watching)):
                         return found
                     changed.clear()
@@ -115,7 +119,8 @@ class SwitchedMesh:
         self.addresses: tuple[str, ...] = ()
         self._uplink, self._seat, self._node = uplink, seat, node
         self._keeper = LinkKeeper(node, flush, tell, self.review_soon)
-        self._dialer = Dialer(self._keeper, self._dial, self._keeper.admit, self._keeper.warn)
+        self._dialer = Dialer(self._keeper, self._dial, self._keeper.admit, self._refuse_version)
+        self._tell = tell
         self._tasks = Tasks()
         self._peers: list[Any] = []
         self._has_door = asyncio.Event()
@@ -128,7 +133,8 @@ class SwitchedMesh:
         self._uplink.listeners.append(self._hear)
         self._enter()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._has_door.wait(), DOOR_WAIT_S)
+            async with asyncio.timeout(DOOR_WAIT_S):
+                await self._has_door.wait()
 
     def carry(self, box: Outbox) -> None:
         self._keeper.carry(box)
@@ -174,10 +180,17 @@ class SwitchedMesh:
             case {"is": "call", "seat": self._seat, "channel": int(number), "host": str(host)}:
                 self._tasks.start(self._greet(self._uplink.accept(number, host)))
 
+    def _refuse_version(self, problem: OtherVersion) -> None:
+        """A table that a browser cannot even knock at will never seat it."""
+        if self._keeper.is_admitted() or self._node.watching:
+            self._keeper.warn(problem)
+        else:
+            self._tell(Failed(problem))
+
     async def _dial(self, address: str) -> Line:
         return self._uplink.open_channel({"do": "dial", "seat": self._seat, "address": address})
 
-    async def _greet(self, channel: Channel) -> None:
+    async def _greet(self, channel: SwitchedLine) -> None:
         is_linked = False
         try:
             with suppress(*FAILURES):

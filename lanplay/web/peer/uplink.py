@@ -48,7 +48,7 @@ class Uplink:
         self.listeners: list[Callable[[Note], None]] = []
         self._open_socket = open_socket
         self._socket: Socket | None = None
-        self._channels: dict[int, Channel] = {}
+        self._channels: dict[int, SwitchedLine] = {}
         self._numbers = itertools.count(1, 2)
         """A browser's channels are odd, and a server's even."""
         self._silent_beats = 0
@@ -79,7 +79,7 @@ class Uplink:
         if self._socket and self.is_online:
             self._socket.send(message)
 
-    def open_channel(self, request: Note) -> "Channel":
+    def open_channel(self, request: Note) -> "SwitchedLine":
         """Raises `OSError` without a server."""
         if not self.is_online:
             raise ConnectionError("no server is within reach")
@@ -87,11 +87,11 @@ class Uplink:
         self.ask({**request, "channel": channel.number})
         return channel
 
-    def accept(self, number: int, host: str, *, has_dialled: bool = False) -> "Channel":
-        channel = self._channels[number] = Channel(self, number, host, has_dialled=has_dialled)
+    def accept(self, number: int, host: str, *, has_dialled: bool = False) -> "SwitchedLine":
+        channel = self._channels[number] = SwitchedLine(self, number, host, has_dialled=has_dialled)
         return channel
 
-    def hang_up(self, channel: "Channel") -> None:
+    def hang_up(self, channel: "SwitchedLine") -> None:
         if self._channels.get(channel.number) is channel:
             del self._channels[channel.number]
             self.ask({"do": "close", "channel": channel.number})
@@ -162,7 +162,7 @@ class Uplink:
             listener(note)
 
 
-class Channel(Line):
+class SwitchedLine(Line):
     """A line to one peer, which the server switches."""
 
     def __init__(self, uplink: Uplink, number: int, host: str, *, has_dialled: bool) -> None:

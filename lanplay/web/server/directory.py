@@ -25,14 +25,13 @@ from lanplay.web.server import limits
 from lanplay.wire.addresses import needs_zone, split_address
 from lanplay.wire.messages import Stage
 
-LOOK_S = 1.5
 REVIEW_S = 0.05
 """News that comes within this time is passed on together."""
 MOST_PEERS = 32
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class PeerPlace:
     """Where one peer of a room says that it is."""
 
     announcement: Announcement
@@ -103,22 +102,24 @@ class Directory:
     def trouble(self) -> Message | None:
         return self._finder.trouble
 
-    def peers(self, room: bytes) -> list[Whereabouts]:
+    def peers(self, room: bytes) -> list[PeerPlace]:
         found = [
-            Whereabouts(door, tuple(self._reach.dialable(self._reach.addresses(door.port)[:1])))
+            PeerPlace(door, tuple(self._reach.dialable(self._reach.addresses(door.port)[:1])))
             for door in self._doors.values()
             if door.room == room
         ]
         heard = (each for each in self._beacon.sightings() if each.announcement.room == room)
-        found += [Whereabouts(each.announcement, each.addresses) for each in host_by_host(heard)]
+        found += [PeerPlace(each.announcement, each.addresses) for each in host_by_host(heard)]
         for addresses, table in self._typed.items():
             if table and table.listing.room == room:
-                found.append(Whereabouts(Announcement(Role.SEATED, room, 0, room), addresses))
+                found.append(PeerPlace(Announcement(Role.SEATED, room, 0, room), addresses))
         return found[:MOST_PEERS]
 
     def add_typed(self, addresses: Sequence[str]) -> None:
         """Also list the table of an opener whose addresses this computer's own user has given."""
-        self._typed.setdefault(tuple(self._reach.dialable(addresses)), None)
+        key = tuple(self._reach.dialable(addresses))
+        self._typed.setdefault(key, None)
+        self._tasks.start(self._probe_typed(key))
 
     def announce_door(self, door: Announcement) -> None:
         self._doors[door.port] = door
@@ -164,14 +165,25 @@ class Directory:
         with suppress(*FAILURES):
             found = found_at(*await probe_any(addresses, None, self._reach))
         self._typed[addresses] = found
+        self._review_soon()
 
 
-async def look_for_servers(interface: str | None, wait_s: float = LOOK_S) -> list[str]:
-    """The web servers on this network, as `HOST:PORT`."""
-    beacon = Beacon(Reach(interface), lambda sighting: None)
+async def look_for_servers(
+    interface: str | None, wait_s: float, *, first: bool = False
+) -> list[str]:
+    """The web servers on this network, as `HOST:PORT`. With `first`, it stops once it has any."""
+    heard = asyncio.Event()
+
+    def note(sighting: Sighting) -> None:
+        if first and _servers_in([sighting]):
+            heard.set()
+
+    beacon = Beacon(Reach(interface), note)
     try:
         beacon.browse(net_limits.ASK_S)
-        await asyncio.sleep(wait_s)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait_s):
+                await heard.wait()
         return _servers_in(beacon.sightings())
     finally:
         await beacon.close()

@@ -22,6 +22,7 @@ from lanplay.web.server.runtime import PINS, PYODIDE, SODIUM, Pin, Runtime
 MIRROR = "https://cdn.jsdelivr.net/npm"
 """Pyodide's documentation names this site."""
 MIRROR_VARIABLE = "LANPLAY_MIRROR"
+LOOK_S = 1.5
 SILENCE_S = 10
 NPM_S = 120
 MEGABYTES = round(sum(pin.size for pin in PINS) / 1e6)
@@ -35,7 +36,17 @@ def fetch_offer() -> str:
 async def fetch_runtime(home: Home, interface: str | None, progress: Progress) -> Runtime:
     """The whole runtime, which is in the cache afterwards. Raises `Problem`."""
     found = await run_on_thread(lambda: runtime.find_runtime(home))
-    servers = [] if runtime.is_whole(found) else await look_for_servers(interface)
+    if not runtime.is_whole(found) and (folder := runtime.named_folder()):
+        raise Problem(
+            "LANPLAY_RUNTIME is {folder}, which lacks the right {file}: run `{command}` there, or"
+            " unset it.",
+            folder=folder,
+            file=next(pin.name for pin in PINS if pin.name not in found),
+            command=f"npm pack {PYODIDE} {SODIUM}",
+        )
+    servers = (
+        [] if runtime.is_whole(found) else await look_for_servers(interface, LOOK_S, first=True)
+    )
     loop, is_wanted = asyncio.get_running_loop(), True
 
     def report(share: float) -> None:

@@ -8,11 +8,10 @@ PORT = 7529
 # Until a request is read, and while it is answered.
 REQUEST_S = 10.0
 ANSWER_S = 120.0
-PLAIN_SOCKETS = 128
+PLAIN_SOCKETS = 192
 
 # WebSockets.
 SOCKETS = 96
-SOCKETS_OF_A_HOST = 48
 NOTES_PER_S = 200
 FRAMES_PER_S = 5000
 UNSENT_BYTES = 8 * MESSAGE_BYTES

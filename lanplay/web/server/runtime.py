@@ -86,9 +86,13 @@ EDITION = hashlib.sha256("".join(pin.sha256 for pin in PINS).encode()).hexdigest
 
 def find_runtime(home: Home) -> dict[str, bytes]:
     """What this computer has of the runtime: in `LANPLAY_RUNTIME`, and else in the cache."""
-    named = os.environ.get(VARIABLE, "").strip()
-    found = read_folder(Path(os.path.expanduser(named))) if named else {}
+    found = read_folder(folder) if (folder := named_folder()) else {}
     return found if is_whole(found) else read_folder(cache_folder(home)) | found
+
+
+def named_folder() -> Path | None:
+    named = os.environ.get(VARIABLE, "").strip()
+    return Path(os.path.expanduser(named)) if named else None
 
 
 def is_whole(runtime: Runtime) -> bool:

@@ -47,8 +47,8 @@ class WebServer:
         self._site, self._reach = site, reach
         self._directory = Directory(interface, reach, port, self._update)
         self._screens = Screens(interface, self._directory, self.players)
-        self._crowd = Crowd()
-        self._sockets: set[WebCaller] = set()
+        self._crowd = Crowd(limits.PLAIN_SOCKETS)
+        self._sockets = Crowd(limits.SOCKETS)
         self._switches: list[Switch] = []
         self._servers: list[Server] = []
 
@@ -84,8 +84,7 @@ class WebServer:
         for server in self._servers:
             server.close()
         self._crowd.disperse()
-        for caller in self._sockets:
-            caller.transport.abort()
+        self._sockets.disperse()
         for server in self._servers:
             await server.wait_closed()
         await self._directory.close()
@@ -129,8 +128,8 @@ class WebServer:
         if (is_socket and len(origins) != 1) or not all(map(self._is_ours, origins)):
             return _refusal(HTTPStatus.FORBIDDEN, "Only Lanplay's own page may ask for this.")
         if is_socket:
-            is_full = self._is_full(cast(WebCaller, caller).host)
-            return _refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many.") if is_full else None
+            return None
+        cast(WebCaller, caller).note_request()
         asset = self._site.find(request.path)
         if asset is None:
             return _refusal(HTTPStatus.NOT_FOUND, f"Open {self.urls()[0]}")
@@ -144,17 +143,12 @@ class WebServer:
         scheme, _, host = origin.partition("://")
         return scheme == "http" and self._directory.is_a_server(host)
 
-    def _is_full(self, host: str) -> bool:
-        of_host = sum(each.host == host for each in self._sockets)
-        return len(self._sockets) >= limits.SOCKETS or of_host >= limits.SOCKETS_OF_A_HOST
-
     # WebSockets
 
     async def _attend(self, connection: ServerConnection) -> None:
         caller = cast(WebCaller, connection)
         assert caller.request is not None
-        self._crowd.discard(caller)
-        self._sockets.add(caller)
+        caller.move_to(self._sockets)
         try:
             with suppress(ConnectionClosed, Malformed):
                 if caller.request.path == SCREENS:
@@ -166,7 +160,6 @@ class WebServer:
                 {"message": "a fault while serving a browser", "exception": fault}
             )
         finally:
-            self._sockets.discard(caller)
             caller.transport.abort()
 
     async def _feed_screen(self, caller: WebCaller) -> None:
@@ -188,6 +181,7 @@ class WebServer:
         self._switches.append(switch)
         try:
             async for message in caller:
+                caller.note_request()
                 name = switch.player
                 switch.hear(message)
                 if switch.player != name:

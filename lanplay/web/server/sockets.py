@@ -1,6 +1,7 @@
 """The web port's connections, and what an idle or a hostile one may cost."""
 
 import asyncio
+import math
 from collections import Counter
 from typing import Any
 
@@ -12,16 +13,17 @@ _TLS_HANDSHAKE = b"\x16"
 
 
 class Crowd:
-    """The connections that are not WebSockets, or not yet."""
+    """Connections of one kind, of which there may be only so many."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._callers: dict[WebCaller, None] = {}
 
     def add(self, caller: "WebCaller") -> None:
-        """A newcomer is never turned away: the host with the most loses its oldest idle one."""
-        if len(self._callers) >= limits.PLAIN_SOCKETS:
+        """A newcomer is never turned away: the host with the most loses its idlest one."""
+        if len(self._callers) >= self._most:
             counts = Counter(each.host for each in self._callers)
-            evicted = max(self._callers, key=lambda each: (counts[each.host], not each.request))
+            evicted = max(self._callers, key=lambda each: (counts[each.host], -each.busy_s))
             self.discard(evicted)
             evicted.transport.abort()
         self._callers[caller] = None
@@ -40,12 +42,22 @@ class WebCaller(ServerConnection):
     def __init__(self, crowd: Crowd, *args: Any, **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.host = ""
+        self.busy_s = -math.inf
+        """When it last asked for something, among the connections of its present kind."""
         self._crowd = crowd
         self._has_spoken = False
 
     @property
     def unsent_bytes(self) -> int:
         return self.transport.get_write_buffer_size()
+
+    def note_request(self) -> None:
+        self.busy_s = self.loop.time()
+
+    def move_to(self, crowd: Crowd) -> None:
+        self._crowd.discard(self)
+        self._crowd, self.busy_s = crowd, -math.inf
+        crowd.add(self)
 
     def post(self, message: str | bytes) -> None:
         """Send without waiting. A browser that does not read is cut off, and comes back."""

@@ -32,7 +32,7 @@ from lanplay.text import Message, Problem
 from lanplay.text.names import NAME_CHARS, TABLE_CHARS, harmless
 from lanplay.web import switching
 from lanplay.web.server import limits
-from lanplay.web.server.directory import Directory, Whereabouts
+from lanplay.web.server.directory import Directory, PeerPlace
 from lanplay.web.switching import Note
 from lanplay.wire import Malformed
 
@@ -198,7 +198,8 @@ class Switch:
         connection = None
         try:
             connection = await dial(address, self._reach)
-            await asyncio.wait_for(connection.secured(), net_limits.HANDSHAKE_S)
+            async with asyncio.timeout(net_limits.HANDSHAKE_S):
+                await connection.secured()
         except BaseException as error:
             if connection:
                 connection.abort()
@@ -307,7 +308,7 @@ def _table_note(found: Found) -> Note:
     return {"listing": listing, "label": found.label, **where}
 
 
-def _peer_note(peer: Whereabouts) -> Note:
+def _peer_note(peer: PeerPlace) -> Note:
     said = peer.announcement
     return {
         "key": said.key.hex(),

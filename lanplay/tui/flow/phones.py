@@ -1,0 +1,111 @@
+"""Serving phones from the screens. It starts with a key, and lasts until the program ends."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from lanplay.app.snapshot import Snapshot
+from lanplay.local.threads import run_on_thread
+from lanplay.text import _, mark
+from lanplay.tui.evening import Evening, Serving
+from lanplay.tui.pages.dialogs import Menu, Wait
+from lanplay.tui.pages.page import Cancelled
+from lanplay.tui.pages.phones import PhonesDialog
+from lanplay.web.qr import table_link
+from lanplay.web.server.fetch import fetch_offer, fetch_runtime
+from lanplay.web.server.runtime import Runtime, find_runtime, is_whole
+from lanplay.web.server.server import WebServer
+
+LOOK_S = 0.5
+"""How often the list of phones is brought up to date."""
+
+
+async def invite_phones(
+    evening: Evening, room: Snapshot | None = None, relevant: Callable[[], bool] | None = None
+) -> None:
+    """Show the QR code: of a waiting room, or else of the lobby. Raises `Problem`."""
+    with suppress(Cancelled):
+        serving = evening.serving or await _start(evening)
+        links = [serving.urls[0]]
+        if room is not None:
+            links[:0] = [table_link(links[0], room.room, code) for code in (room.code, None)]
+            await evening.worker.run(lambda _app: _offer(serving.server, room))
+        await evening.stage.ask(
+            PhonesDialog(serving.urls, links, lambda: serving.players, relevant)
+        )
+
+
+async def serve_on(evening: Evening) -> None:
+    """This player is done, but ending the program would strand the phones that it serves."""
+    serving = evening.serving
+    if serving is None or not serving.players:
+        return
+    question = _(
+        "Phones still play through this computer: {players}. Lanplay ends when they have gone.",
+        players=", ".join(serving.players),
+    )
+    items = [(_("Go on serving them"), False), (_("Quit now"), True)]
+    stage = evening.stage
+    while serving.players:
+        if await stage.ask(Menu(question, items, last_word=True, relevant=serving.has_players)):
+            return
+        if serving.players:
+            links = serving.urls[:1]
+            dialog = PhonesDialog(serving.urls, links, lambda: serving.players, serving.has_players)
+            await stage.ask(dialog)
+
+
+async def _start(evening: Evening) -> Serving:
+    runtime, interface = await _runtime(evening), evening.worker.interface
+
+    async def start() -> Serving:
+        server = await WebServer.start(runtime, interface)
+        serving = Serving(server, server.urls())
+        report = evening.worker.relay(note_players)
+        _running.add(asyncio.create_task(_keep_serving(server, report)))
+        return serving
+
+    def note_players(players: list[str]) -> None:
+        if evening.serving and players != evening.serving.players:
+            evening.serving.note(players)
+            evening.stage.changed_soon()
+
+    # Nobody can call this off, since a server that had started unseen would hold the port.
+    waiting = evening.stage.spawn(evening.stage.ask(Wait(_("Getting the page ready"))))
+    try:
+        with evening.stage.holding_keys():
+            return evening.begin_serving(await evening.worker.run(lambda _app: start()))
+    finally:
+        waiting.cancel()
+
+
+async def _runtime(evening: Evening) -> Runtime:
+    home, interface = evening.home, evening.worker.interface
+    with evening.stage.holding_keys():
+        runtime = await run_on_thread(lambda: find_runtime(home))
+    if is_whole(runtime):
+        return runtime
+    if not await evening.stage.ask(Menu(fetch_offer(), [(_("Yes"), True), (_("Not now"), False)])):
+        raise Cancelled
+    fetching = mark("Fetching the runtime")
+    return await evening.ask_app(
+        lambda _app, progress: fetch_runtime(home, interface, progress), _(fetching), fetching
+    )
+
+
+async def _offer(server: WebServer, room: Snapshot) -> None:
+    server.add_table(room.addresses)
+
+
+async def _keep_serving(server: WebServer, report: Callable[[list[str]], None]) -> None:
+    """It runs on the worker's loop, which cancels it at the end."""
+    try:
+        while True:
+            report(server.players())
+            await asyncio.sleep(LOOK_S)
+    finally:
+        await server.close()
+
+
+_running: set[asyncio.Task[None]] = set()
+"""A loop keeps no task alive by itself."""
