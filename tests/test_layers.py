@@ -174,4 +174,4 @@ def test_a_command_loads_no_heavy_library_that_it_does_not_need(words, unwanted)
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=90)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert done.returncode == 0 and "lanplay.cli" in loaded
-    assert loaded & set(unwanted.split()) == set()
+    assert loaded & {*unwanted.split(), "lanplay.web", "segno", "websockets"} == set()

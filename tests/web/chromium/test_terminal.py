@@ -1,0 +1,45 @@
+"""A player at a terminal lets phones in with one key."""
+
+import shutil
+
+from lanplay.web.qr import qr_lines
+from tests.support.peers import LANPLAY
+from tests.support.terminal import Terminal, make_home
+
+URL = "http://10.77.0.1:7529/"
+
+
+def test_a_waiting_room_fetches_the_runtime_shows_its_code_and_outlasts_its_player(hall, tmp_path):
+    hall.serve(4)  # the only source of the runtime on this network
+    ip, *there = hall.lan.on(1)
+    how = {
+        "program": (shutil.which(ip), *there, *LANPLAY),
+        "home": make_home(tmp_path / "ann", "ann"),
+    }
+    env = {"LANPLAY_RUNTIME": "", "LANPLAY_MIRROR": "http://10.77.0.4:7529/nothing"}
+    env["PATH"] = str(tmp_path)  # without npm
+    with Terminal("host", "chouffe", env=env, **how) as screen:
+        screen.wait_for("phones")
+        screen.press("w")
+        screen.wait_for("Fetch it now?")
+        screen.press("enter")
+        screen.wait_for("No phone is here yet.")
+        kiwi = hall.phone(3, f"{URL}#name=kiwi")
+        room = kiwi.until("state.lobby?.tables[0]?.id")
+        link = f"{URL}#table={room[:16]}"
+        assert URL in screen.text and all(row in "\n".join(screen.lines) for row in qr_lines(link))
+        kiwi.page.goto("about:blank")
+        kiwi.page.goto(link)
+        kiwi.until("state.table?.you === 'kiwi'")
+        screen.wait_for("On phones: kiwi.")
+        screen.press("enter")
+        screen.wait_gone(URL)
+        screen.press("q")
+        screen.wait_for("Close the table")
+        screen.press("2")
+        screen.wait_for("Phones still play through this computer")
+        kiwi.act("exit")
+        kiwi.act("open", game="chouffe")
+        assert kiwi.until("state.table?.addresses[0]").startswith("10.77.0.1:")
+        kiwi.page.close()
+        assert screen.wait_exit() == 0
