@@ -131,6 +131,8 @@ def _feed(record: Record, state: State, watch: Callable[[Log], None]) -> int:
             signatures += 1
         elif isinstance(entry, Decree):
             signatures += len(entry.accepts)
+        elif isinstance(entry, Chartered) and not _is_second_charter(entry, roster):
+            raise Malformed("a second charter is not one that the opener signed")
         if not state.restore(entry, raw):
             raise Malformed("an entry is repeated, false or out of place")
         watch(state.log)
@@ -141,6 +143,10 @@ def _feed(record: Record, state: State, watch: Callable[[Log], None]) -> int:
     if any(one != other for one, other in zip_longest(given, due)):
         raise Malformed("an entry is out of order")
     return signatures
+
+
+def _is_second_charter(chartered: Chartered, roster: Roster) -> bool:
+    return chartered.charter != roster.chartered.charter and roster.is_chartered(chartered)
 
 
 def _is_evidence(raw: bytes) -> bool:

@@ -13,7 +13,7 @@ from lanplay.node.news import Invited
 from lanplay.node.peers.relay import Relay
 from lanplay.node.rate_limit import RateLimit
 from lanplay.wire import limits
-from lanplay.wire.statements import Play, Pulse, Rematch, Rest, Signed
+from lanplay.wire.statements import Accept, Play, Promise, Pulse, Rematch, Rest, Signed, Statement
 
 
 class Intake:
@@ -45,17 +45,41 @@ class Intake:
         if isinstance(sworn.statement, Pulse):
             self._heartbeat.hear(cast("Sworn[Pulse]", sworn))
             self._stirred = True
-        elif state.wants(sworn):
+        elif state.wants(sworn) and not self._hides_a_decree(sworn):
             state.roster.check(signed)
             # A note that is dropped here is asked for again with the next status.
-            is_renewal = not isinstance(sworn.statement, Play) and state.notes.wants(sworn)
-            if not is_renewal or self._renewals[sworn.author].take(self._context.now_s):
+            rate_limit = self._renewals[sworn.author]
+            if not self._is_renewal(sworn) or rate_limit.take(self._context.now_s):
                 state.hear(sworn)
 
     def hear_exhibit(self, signed: Signed) -> None:
         if self._state.wants_exhibit(sworn := self._state.roster.read(signed)):
             self._state.roster.check(signed)
             self._state.hear_exhibit(sworn)
+
+    def _is_renewal(self, sworn: Sworn[Statement]) -> bool:
+        """Whether it counts against its author's rate of notes.
+
+        A second motion for one ballot does not, or a flood of other notes could hide it.
+        """
+        note, notes = sworn.statement, self._state.notes
+        held = notes.of(Accept).get(sworn.author)
+        if isinstance(note, Accept) and held and held.ballot == note.ballot:
+            return False
+        return not isinstance(note, Play) and notes.wants(sworn)
+
+    def _hides_a_decree(self, sworn: Sworn[Statement]) -> bool:
+        """Whether it would replace an acceptance that this peer shares, in its present ballot.
+
+        A liar could otherwise be the only one who holds a majority's acceptances.
+        """
+        note, notes, me = sworn.statement, self._state.notes, self._state.me
+        if not isinstance(note, Accept) or me is None:
+            return False
+        mine, promise = notes.of(Accept).get(me), notes.of(Promise).get(me)
+        if mine is None or promise is None or mine != notes.of(Accept).get(sworn.author):
+            return False
+        return promise.ballot == mine.ballot < note.ballot
 
     def _keep_and_pass_on(self, sworn: Sworn[Any]) -> None:
         """Our own statements are durable, even a reveal that could be derived again.
