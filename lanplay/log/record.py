@@ -111,7 +111,8 @@ def game_entries(state: State) -> Iterator[bytes]:
             yield from payments.entries(part, step) if peer in page.rests else [part.frame]
     for _peer, foul in sorted(state.fouls.against.items()):
         yield from membership.evidence(foul)
-    yield from state.notes.frames(KEPT_NOTES)
+    # A halt that came too late to stop this peer would look, to a verifier, as if it had.
+    yield from state.notes.frames(tuple(k for k in KEPT_NOTES if k is not Halt or state.is_over))
     unlisted = (rest for _peer, rest in sorted(state.notes.sworn(Rest).items()))
     yield from (frame for rest in unlisted for frame in payments.entries(rest))
 

@@ -6,12 +6,12 @@ import pytest
 
 from lanplay.log.comparison import compare
 from lanplay.log.playback import examine
-from lanplay.log.record import BadRecord, read_record, seal
+from lanplay.log.record import BadRecord, read_record, seal, write_record
 from lanplay.node.commands import Leave
 from lanplay.node.news import Cause
 from lanplay.wire import limits
 from lanplay.wire.messages import MESSAGES, Chartered
-from lanplay.wire.statements import Accept, Promise, Report, Rest
+from lanplay.wire.statements import Accept, Halt, Play, Promise, Report, Rest
 from tests.node.tables import entries_of, mover, one_ending, signed_by, table
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -76,3 +76,17 @@ def test_a_charter_that_the_opener_never_signed_does_not_name_it(is_same_charter
     records = [read_record(data) for data in (ann.record, seal(entries, bob.node.signer))]
     with pytest.raises(BadRecord, match="charter"):
         compare([(record, examine(record, world.rules)[0]) for record in records])
+
+
+def test_a_halt_that_came_too_late_to_count_leaves_an_unfinished_record_true():
+    world, laptops = table(4, "rougaille")
+    log = laptops[0].state.log
+    world.run(lambda: len(log.circle.active) == 3)
+    out = laptops[log.circle.retired[0]]
+    friend, honest, _other = (laptop for laptop in laptops if laptop is not out)
+    world.inject(out, signed_by(out, Play(0, out.state.roster.table, b"another story")))
+    world.run(lambda: honest.state.membership.epoch, within_s=10)
+    world.inject(friend, signed_by(friend, Halt()), to=honest)
+    world.run(lambda: honest.state.notes.of(Halt), within_s=1)
+    record = read_record(write_record(honest.state, honest.node.signer))
+    assert record.summary.unfinished and examine(record, world.rules)[1].cheat.player == out.name
