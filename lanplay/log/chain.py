@@ -50,6 +50,8 @@ class LogPage:
     plays: dict[int, Sworn[Play]] = field(default_factory=dict)
     rests: dict[int, Sworn[Rest]] = field(default_factory=dict)
     """Of the speakers who gave their part early."""
+    paid: Step[Any] | None = None
+    """The step itself, if a rest paid for any of it. Its `check` holds for ever."""
 
     @property
     def parts(self) -> dict[int, Sworn[Any]]:
@@ -104,7 +106,8 @@ class Log:
 
     def speak(self, peer: int, moves: Sequence[Move] = (), epoch: int = 0) -> Play:
         assert self.awaited is not None
-        return Play(self.step, self.digest, self.awaited.speak(self._voice(peer, moves)), epoch)
+        voice = self._voice(peer, self.step, moves)
+        return Play(self.step, self.digest, self.awaited.speak(voice), epoch)
 
     def offer(self, sworn: Sworn[Play], *, take: bool = True) -> Fate:
         """Judge a play whose signature has been checked, and take it in. Raises `Foul`."""
@@ -114,7 +117,12 @@ class Log:
         page = self.pages[play.step]
         if play.digest != page.digest:
             return Fate.FOREIGN
-        if page.speakers is None or author in page.rests:
+        if page.speakers is None:
+            return Fate.STALE
+        if author in page.rests:
+            # A peer that lacked the rest may have found this play false, and all must agree.
+            if not take:
+                self._check(sworn)
             return Fate.STALE
         if author in page.plays:
             if page.plays[author].statement.body == play.body:
@@ -126,10 +134,7 @@ class Log:
                 return Fate.STALE
             raise Foul.of_play(sworn, Message("played out of turn"))
         assert self.awaited is not None
-        try:
-            meaning = self.awaited.check(self._voice(author), play.body)
-        except Illegal as illegal:
-            raise Foul.of_play(sworn, illegal.reason) from illegal
+        meaning = self._check(sworn)
         if not take:
             return Fate.EARLY
         page.plays[author] = sworn
@@ -144,7 +149,7 @@ class Log:
             return False
         part = prepaid(sworn.author, sworn.statement.body)
         if part is not None:
-            self.pages[-1].rests[sworn.author] = sworn
+            self.pages[-1].rests[sworn.author], self.pages[-1].paid = sworn, self.awaited
             self._take(sworn, *part)
         return part is not None
 
@@ -162,6 +167,16 @@ class Log:
                     self.offer(play)
                 for rest in page.rests.values():
                     self.pay(rest)
+
+    def _check(self, sworn: Sworn[Play]) -> object:
+        """The meaning of a play for the awaited step, or one that a rest paid. Raises `Foul`."""
+        play = sworn.statement
+        step = self.pages[play.step].paid or self.awaited
+        assert step is not None
+        try:
+            return step.check(self._voice(sworn.author, play.step), play.body)
+        except Illegal as illegal:
+            raise Foul.of_play(sworn, illegal.reason) from illegal
 
     def _take(self, sworn: Sworn[Any], meaning: object, essence: bytes) -> None:
         author = sworn.author
@@ -189,8 +204,9 @@ class Log:
             self.story += map(Departure, seats)
             self._resume(Interrupted(seats))
 
-    def _voice(self, peer: int, moves: Sequence[Move] = ()) -> Voice:
-        context = b"%b%b%b%c" % (self._roster.table, self.step.to_bytes(8), self.digest, peer)
+    def _voice(self, peer: int, step: int, moves: Sequence[Move] = ()) -> Voice:
+        digest = self.pages[step].digest
+        context = b"%b%b%b%c" % (self._roster.table, step.to_bytes(8), digest, peer)
         return Voice(peer, context, moves)
 
     def _turn_page(self, digest: bytes) -> None:

@@ -44,7 +44,7 @@ class Ruling:
     departing: Mapping[int, Cause] = field(default_factory=dict)
     """Their departure replaces that step. Empty for a vote that only lets play go on."""
     fouls: Sequence[Foul] = ()
-    """Those that took their cheats' votes."""
+    """Those that took their cheats' votes, whether or not the cheats depart now."""
     claims: Mapping[int, int] = field(default_factory=dict)
     """In version 1: the step that each reporter said it had reached, which nobody has checked."""
     acceptors: Collection[int] = ()
@@ -251,18 +251,34 @@ class Membership:
         """A majority's acceptances of one motion, if the notes hold as many."""
         accepts = self._notes.of(Accept)
         for accept in dict.fromkeys(accepts.values()):
-            voters = self._electorate(accept.motion)
-            backers = [peer for peer in voters if accepts.get(peer) == accept]
-            if is_majority(backers, voters):
-                return self._decree(self._notes.signed(Accept, by=backers))
+            backers = {peer for peer in accepts if accepts[peer] == accept}
+            if decree := self._decree(accept.motion, backers):
+                return decree
         return None
 
-    def _electorate(self, motion: Motion) -> Collection[int]:
-        ruling = self.rule(motion)
-        return ruling.voters if ruling else ()
+    def _decree(self, motion: Motion, backers: set[int]) -> Decree | None:
+        if (ruling := self.rule(motion)) is None:
+            return None
+        leavers = self._leavers(self._notes.of(Farewell), ruling.step) & set(ruling.voters)
+        leavers = set() if is_majority(backers, ruling.voters) else leavers - backers
+        voters = self._thinned(ruling, backers, leavers).voters
+        if not is_majority(backers, voters):
+            return None
+        signed = self._notes.signed
+        return Decree(signed(Accept, by=backers.intersection(voters)), signed(Farewell, by=leavers))
 
-    def _decree(self, accepts: tuple[Signed, ...]) -> Decree:
-        return Decree(accepts, ())
+    def _thinned(self, ruling: Ruling, backers: Collection[int], leavers: set[int]) -> Ruling:
+        """A motion that Paxos demands again cannot name those who lost their vote after it was put.
+
+        So where its backers fall short, the leavers and cheats among the rest are not counted.
+        """
+        if is_majority(backers, ruling.voters):
+            return ruling
+        silent = set(ruling.voters).difference(backers)
+        held = [foul for peer, foul in sorted(self._fouls.against.items()) if peer in silent]
+        fouls = [foul for foul in held if foul.step <= ruling.step]
+        voters = set(ruling.voters) - (leavers & silent) - {foul.peer for foul in fouls}
+        return replace(ruling, voters=voters, fouls=[*ruling.fouls, *fouls])
 
     def judge(self, decree: Decree, frame: bytes) -> Ruling | None:
         """None for a decree that is of no use now. Raises `Malformed` for a false one."""
@@ -270,17 +286,20 @@ class Membership:
         if len(accepts) != len(decree.accepts) or len(set(accepts.values())) != 1:
             raise Malformed("a decree needs true acceptances of one motion")
         accept = next(iter(accepts.values()))
-        ruling = self._judge(decree, accept.motion) if accept.epoch == self.epoch else None
+        ruling = self._judge(decree, accept.motion, accepts) if accept.epoch == self.epoch else None
         if ruling is None:
             return None
-        if not is_majority(accepts, ruling.voters):
-            raise Malformed("a decree needs a majority")
         return replace(ruling, acceptors=accepts.keys() & ruling.voters, frame=frame)
 
-    def _judge(self, decree: Decree, motion: Motion) -> Ruling | None:
-        if decree.farewells:
+    def _judge(self, decree: Decree, motion: Motion, backers: Collection[int]) -> Ruling | None:
+        if (ruling := self.rule(motion)) is None:
+            return None
+        leavers = self._leavers(self._roster.genuine(Farewell, decree.farewells), ruling.step)
+        if len(leavers) != len(decree.farewells):
             raise Malformed("a decree has notes that do not count")
-        return self.rule(motion)
+        ruling = self._thinned(ruling, backers, leavers)
+        # Without a majority it may only be that this peer has yet to see a proof.
+        return ruling if is_majority(backers, ruling.voters) else None
 
     def claims_to_expel(self, decree: Decree, peer: int) -> bool:
         """Whether the others have expelled this peer, on whatever proof.

@@ -63,10 +63,11 @@ class Notes:
         return self._hash
 
     def wants(self, sworn: Sworn[Statement]) -> bool:
-        new, old = sworn.statement, self._statements[type(sworn.statement)].get(sworn.author)
-        if old is None or self._rank(new) < self._rank(old):
+        old = self._sworn[type(sworn.statement)].get(sworn.author)
+        if old is None or self._rank(sworn) < self._rank(old):
             return True
-        return _are_two_motions(old, new) and sworn.author not in self.two_faced
+        is_second = _are_two_motions(old.statement, sworn.statement)
+        return is_second and sworn.author not in self.two_faced
 
     def add(self, sworn: Sworn[Statement]) -> None:
         kind = type(sworn.statement)
@@ -85,13 +86,13 @@ class Notes:
         self.two_faced.clear()
         self._hash = None
 
-    def _rank(self, note: Statement) -> tuple[Any, ...]:
+    def _rank(self, sworn: Sworn[Statement]) -> tuple[Any, ...]:
         """Of one author's notes of a kind, the lowest counts; of equals, the first."""
-        match note:
+        match sworn.statement:
             case Promise(ballot=ballot) | Accept(ballot=ballot):
                 return (-ballot,)
             case Rest(serial=serial):
-                return (-serial,)
+                return -serial, sworn.frame
             case Farewell(epoch, leaving, step, digest):
                 return not self._log.passes(step, digest), epoch, not leaving, step, digest
             case Close(epoch, digest):

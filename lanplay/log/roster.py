@@ -128,7 +128,9 @@ class Roster:
         statement = STATEMENTS.decode(signed.payload, self.protocol)
         if signed.author not in self.peers or not _is_modest(statement, signed):
             raise Malformed("a statement is too long, or has no such author")
-        return Sworn(signed.author, statement, signed, frame or MESSAGES.encode(signed))
+        if frame is None or isinstance(statement, Rest):  # a record tells rests apart by frame
+            frame = MESSAGES.encode(signed)
+        return Sworn(signed.author, statement, signed, frame)
 
     def check(self, signed: Signed) -> None:
         author, text = signed.author, self._text(signed.author, signed.payload)

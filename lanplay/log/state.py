@@ -69,7 +69,7 @@ class State:
         self.listen(lambda sworn: None, lambda rest, step: None, lambda foul: None)
         self._backlog = Backlog()
         self._restored_rests: dict[int, Sworn[Rest]] = {}
-        self._seeks_decree = False
+        self._sought_step = 0
 
     def listen(
         self,
@@ -205,7 +205,7 @@ class State:
         membership.enact(ruling)
         self.notes.turn_epoch(membership.members)
         self.fouls.turn_epoch()
-        self._seeks_decree = False
+        self._sought_step = 0
         if takes_back:
             # To play those steps anew would let the others keep only the dice that they like.
             self.split = self.me in membership.members
@@ -214,10 +214,14 @@ class State:
             self.review_fouls()
         return ruling
 
-    def seek_decree(self) -> None:
-        """A neighbour has a decree that this peer lacks. Take every play that leads up to it."""
-        self._seeks_decree = True
-        self.release()
+    def seek(self, step: int) -> None:
+        """A neighbour has got to this step. Take the plays up to it, even if stopped for a vote.
+
+        They may lead to a decree, or to the retirement of a peer whose report the vote awaits.
+        """
+        if self.roster.protocol > 1 and step > max(self._sought_step, self.log.step):
+            self._sought_step = step
+            self.release()
 
     def conclude(self) -> None:
         self.concluded = True
@@ -291,7 +295,7 @@ class State:
     def _may_take(self) -> bool:
         if self.split or self.foul:
             return False
-        return not self.frozen or self._seeks_decree or self.log.step < self.membership.horizon
+        return not self.frozen or self.log.step < max(self._sought_step, self.membership.horizon)
 
     def _may_pay(self, peer: int) -> bool:
         return peer in self.log.missing and self._may_take()

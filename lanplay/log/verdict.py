@@ -96,7 +96,8 @@ def parting_of(state: State, peer: int) -> Parting | None:
     ruling = state.membership.ruling_on(peer)
     if ruling is None:
         return None
-    reason = next((foul.reason for foul in ruling.fouls if foul.peer == peer), None)
+    fouls = ruling.fouls if ruling.departing[peer] is Cause.EXPELLED else ()
+    reason = next((foul.reason for foul in fouls if foul.peer == peer), None)
     deciders = state.roster.names_of(ruling.acceptors)
     name = state.roster.names[peer]
     return Parting(name, ruling.departing[peer], deciders, len(ruling.voters), reason)
@@ -131,7 +132,7 @@ def _doubts(state: State) -> Iterator[Message]:
 def _playing_at(state: State, ruling: Ruling) -> set[int]:
     """Who should have had a vote on a departure. Version 1 does not make sure that they did."""
     cuts = [state.log.cuts[peer] for peer in ruling.departing if peer in state.log.circle.departed]
-    if not cuts:
+    if not cuts or state.roster.protocol > 1:
         return set()
     gone = set[int]()
     for earlier in state.membership.rulings[: state.membership.rulings.index(ruling)]:

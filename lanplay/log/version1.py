@@ -13,7 +13,7 @@ from lanplay.log.fouls import Foul
 from lanplay.log.membership import Cause, Membership, Ruling, is_majority, wished_by_most
 from lanplay.wire import Malformed
 from lanplay.wire.messages import Decree
-from lanplay.wire.statements import Close, Farewell, Motion, Report, Signed
+from lanplay.wire.statements import Accept, Close, Farewell, Motion, Report
 
 NO_CUT = 2**53
 """The step of a ruling that cuts nothing: no earlier cut lies beyond it."""
@@ -103,17 +103,19 @@ class OldMembership(Membership):
             return Ruling(NO_CUT, voters, claims=claims)
         return Ruling(max(reports[peer].step for peer in stayers), voters, departing, claims=claims)
 
-    def _electorate(self, motion: Motion) -> Collection[int]:
-        return self.voters
+    def _decree(self, motion: Motion, backers: set[int]) -> Decree | None:
+        voters, signed = self.voters, self._notes.signed
+        if not is_majority(backers, voters):
+            return None
+        return Decree(signed(Accept, by=backers & voters), signed(Farewell))
 
-    def _decree(self, accepts: tuple[Signed, ...]) -> Decree:
-        return Decree(accepts, self._notes.signed(Farewell))
-
-    def _judge(self, decree: Decree, motion: Motion) -> Ruling:
+    def _judge(self, decree: Decree, motion: Motion, backers: Collection[int]) -> Ruling:
         farewells = self._roster.genuine(Farewell, decree.farewells)
         if len(farewells) != len(decree.farewells):
             raise Malformed("a decree has notes that do not count")
-        return replace(self.rule(motion), voters=self._voters(farewells))
+        if not is_majority(backers, voters := self._voters(farewells)):
+            raise Malformed("a decree needs a majority")
+        return replace(self.rule(motion), voters=voters)
 
     def cuts_of(self, ruling: Ruling) -> dict[int, int]:
         """An earlier cut moves back if the only peers who had got that far are gone now."""

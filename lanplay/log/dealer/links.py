@@ -55,13 +55,14 @@ class ChainedThrows(Throws):
         if self._is_outdated() or self._used[seat] == chains.LENGTH:
             await self._renew()
         row, number = self._chains[seat], self._used[seat] + 1
+        known = {peer: (chain.context, chain.latest) for peer, chain in row.items()}
 
         def speak(voice: Voice) -> bytes:
             return row[voice.peer].links[number]
 
         def check(voice: Voice, body: bytes) -> bytes:
             [link] = hashes(body, 1)
-            if row[voice.peer].next_link(link, 1) is None:
+            if chains.link_after(*known[voice.peer], link, 1) is None:
                 raise Illegal(FALSE_REVEAL)
             return link
 

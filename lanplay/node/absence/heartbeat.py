@@ -43,7 +43,7 @@ class Heartbeat:
         if not self._patience.hear(peer, pulse):
             return
         self._book.note(peer, pulse.addresses)
-        self._relay.pass_on(peer, sworn.frame, to_all=False, to_watchers=True)
+        self._relay.pass_on_pulse(peer, sworn.frame)
         if me in pulse.hurry and not (before and me in before.hurry):
             warning = Message(
                 "{name} is waiting for your move: in {seconds} s the table may drop you.",

@@ -44,6 +44,7 @@ class Relay:
         self.deadline_s = math.inf
         self._context, self._state = context, state
         self._orders: dict[int, Order] = {}
+        self._pulsed_s: dict[int, float] = {}
         self._told_links: tuple[int, ...] = ()
         self._surprises, self._has_compared = 0, False
 
@@ -104,6 +105,10 @@ class Relay:
             elif each.seated and each.peer != author and (to_all or _depends_on_us(each, author)):
                 send(each.link, frame)
 
+    def pass_on_pulse(self, author: int, frame: bytes) -> None:
+        self._pulsed_s[author] = self._context.now_s
+        self.pass_on(author, frame, to_all=False, to_watchers=True)
+
     def hear_status(self, neighbour: Neighbour, status: Status) -> None:
         neighbour.status = status
         if not self._context.watching:
@@ -138,9 +143,14 @@ class Relay:
                 order.status = None
 
     def _heard(self) -> tuple[int, ...]:
-        quiet_s = self._context.now_s - QUIET_S
-        links = self._context.links.by_link.values()
-        return tuple(sorted(n.peer for n in links if n.peer is not None and n.heard_s > quiet_s))
+        """A link that brings no pulses does not count, or a liar could be away for only some."""
+        quiet_s, heard = self._context.now_s - QUIET_S, []
+        for each in self._context.links.by_link.values():
+            if each.peer is not None and each.heard_s > quiet_s:
+                pulsed_s = self._pulsed_s.get(each.peer, -math.inf)
+                if max(each.since_s, pulsed_s) > quiet_s:
+                    heard.append(each.peer)
+        return tuple(sorted(heard))
 
     def _lacking(self, neighbour: Neighbour, order: Order, status: Status) -> list[bytes]:
         state = self._state

@@ -107,8 +107,8 @@ class Sitting:
                 self.intake.hear_exhibit(signed)
             case messages.Status() if neighbour.seated or neighbour.watching:
                 self.relay.hear_status(neighbour, message)
-                if neighbour.seated and message.epoch > self.state.membership.epoch:
-                    self.state.seek_decree()
+                if neighbour.seated:
+                    self.state.seek(message.step)
             case messages.Served() if neighbour.seated:
                 self.relay.hear_served(neighbour)
             case Decree() if neighbour.seated:
