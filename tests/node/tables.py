@@ -1,12 +1,15 @@
 """Tables of real nodes in the simulator's world, and ways to speak out of turn at them."""
 
+from itertools import filterfalse
+
 from lanplay.games.rougaille import Rougaille
 from lanplay.log.record import read_record
 from lanplay.node import Profile
 from lanplay.node.commands import Autopilot
 from lanplay.node.news import Asked, Cause, Cheated, Ended, Gone, Happened
 from lanplay.wire.stored import ENTRIES
-from tests.simulator.storm import ShortChouffe
+from tests.simulator.archive import Archive
+from tests.simulator.games import ShortChouffe
 from tests.simulator.world import World
 
 GAMES = {"chouffe": ShortChouffe, "rougaille": Rougaille}
@@ -46,6 +49,42 @@ def signed_by(laptop, statement, author=None):
     state = laptop.state
     author = state.me if author is None else author
     return state.roster.swear(laptop.node.signer, author, statement).frame
+
+
+def lie(world, liar, statement, towards=None):
+    """Sign a statement, and get it to everyone or to some before any of them can pass it on.
+
+    The liar's own node never hears of it.
+    """
+    frame, receive = signed_by(liar, statement), liar.node.receive
+    liar.node.receive = lambda link, heard, now: heard == frame or receive(link, heard, now)
+    for end in liar.ends.values():
+        if towards is None or end.other.laptop in towards:
+            world.later(0, world._deliver, end.other, frame)
+    return frame
+
+
+def silence(world, liar, *kinds, towards=None):
+    """From now on its own statements of these kinds are not sent, to anyone or to some."""
+    archive = Archive()
+
+    def is_kept(frame):
+        sworn = archive.peek(frame)
+        return sworn and sworn.author == liar.state.me and isinstance(sworn.statement, kinds)
+
+    def observe(laptop, box):
+        for link, end in liar.ends.items() if laptop is liar else ():
+            if link in box.frames and (towards is None or end.other.laptop in towards):
+                box.frames[link] = list(filterfalse(is_kept, box.frames[link]))
+
+    world.observers.append(observe)
+
+
+def on_hearing(world, kind, react):
+    """Call `react` with each new statement of this kind, as soon as any node sends it."""
+    archive = Archive()
+    archive.listeners.append(lambda sworn: isinstance(sworn.statement, kind) and react(sworn))
+    world.on_send = lambda _laptop, frame: archive.read(frame)
 
 
 def events(laptop, kind=None):

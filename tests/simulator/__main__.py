@@ -1,9 +1,10 @@
-"""Run many games through faults: python -m tests.simulator --games 10000 --real 200"""
+"""Run many games through faults and lies: python -m tests.simulator --liars --games 10000"""
 
 import argparse
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 
 from tests.simulator.storm import attempt
 
@@ -13,13 +14,14 @@ def main():
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--real", type=int, default=0, help="how many use the real cryptography")
+    parser.add_argument("--liars", action="store_true", help="up to half of each table lies")
     parser.add_argument("--jobs", type=int, default=None, help="processes (default: all cores)")
     args = parser.parse_args()
     seeds = range(args.first, args.first + args.games)
     real = [index < args.real for index in range(args.games)]
     total = Counter()
     with ProcessPoolExecutor(args.jobs) as pool:
-        for tally, failure in pool.map(attempt, seeds, real, chunksize=5):
+        for tally, failure in pool.map(attempt, seeds, real, repeat(args.liars), chunksize=5):
             total += tally
             if failure:
                 print(failure, flush=True)

@@ -11,6 +11,8 @@ from lanplay.node.news import Asked, Cheated, Ended, Failed
 from lanplay.wire.keys import Signer
 
 DIAL_EVERY_S = 0.5
+STRIDE_S = 0.25
+NAMES = ["ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal"]
 
 
 class Stuck(AssertionError):
@@ -49,7 +51,7 @@ class Laptop:
 
     @property
     def last_word(self):
-        return next(iter(self.heard(Ended | Cheated | Failed)), None)
+        return next(filter(_is_last_word, self.news), None)
 
     @property
     def state(self):
@@ -109,18 +111,19 @@ class World:
         node = Node.watch(self.rules, self.room, (), laptop.profile, entropy, self.now_s)
         return self._boot(laptop, node)
 
-    def seat(self, count, *, bots=(), profile=None, protocol=None, **setup):
-        """A full table, returned at the moment when all have the charter."""
+    def seat(self, count, *, bots=(), profile=None, protocol=None, until=None, **setup):
+        """A full table, returned at the moment when all have the charter, or `until` holds."""
         self.protocol = protocol or self.protocol
-        names = ["ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal"][:count]
+        names = NAMES[:count]
         profiles = [profile(name) if profile else None for name in names]
         seated = [
             self.open(names[0], bots=bots, profile=profiles[0], seats=count + len(bots), **setup)
         ]
         for name, own in zip(names[1:], profiles[1:], strict=True):
             seated.append(self.join(name, profile=own))
-            self.run(lambda: seated[-1].node.view())
-        self.run(lambda: all(laptop.state for laptop in seated))
+            if len(seated) < count:
+                self.run(lambda: seated[-1].node.view())
+        self.run(until or (lambda: all(laptop.state for laptop in seated)))
         return seated
 
     # Time
@@ -141,6 +144,12 @@ class World:
             self.now_s, _order, act, arguments = heapq.heappop(self._queue)
             act(*arguments)
         return True
+
+    def run_in_strides(self, seconds, until):
+        """Like `run_for`, for an `until` that costs too much to ask after every frame."""
+        end_s = self.now_s + seconds
+        while self.now_s < end_s and not until():
+            self.run_for(STRIDE_S)
 
     def finish(self, laptops=None):
         self.run(lambda: all(laptop.finished for laptop in laptops or self.laptops))
@@ -182,6 +191,11 @@ class World:
             stalled, end.stalled = end.stalled, []
             for frame in stalled:
                 self._send(end, frame)
+
+    def lose(self, end):
+        """Both ends of a link forget it, and what is on its way is lost."""
+        for each in (end, end.other):
+            self._deliver(each, None)
 
     def inject(self, laptop, frame, to=None):
         """Send a frame that the laptop's node did not."""
@@ -322,6 +336,10 @@ class World:
         if tell and frozenset((end.laptop, end.other.laptop)) not in self.cuts:
             delay_s = max(end.clear_s - self.now_s, 0) + self.weather.delay_s
             self.later(delay_s, self._deliver, end.other, None)
+
+
+def _is_last_word(news):
+    return type(news) in (Ended, Cheated, Failed)
 
 
 def _state(laptop):
