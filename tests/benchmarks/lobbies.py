@@ -98,11 +98,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rival", type=Path, metavar="FOLDER")
     rival = parser.parse_args().rival
-    ours = list(measure(ROOT))
-    theirs = list(measure(rival.resolve())) if rival else []
-    for place, (what, value, unit) in enumerate(ours):
-        beside = f"; the rival {theirs[place][1]:.2f}" if theirs else ""
-        print(f"{what}: {value:.2f} {unit}{beside}")
+    for folder in filter(None, (ROOT, rival)):
+        print("This version" if folder is ROOT else "The rival")
+        for what, value, unit in measure(folder.resolve()):
+            print(f"  {what}: {value:.2f} {unit}", flush=True)
 
 
 if __name__ == "__main__":
