@@ -99,7 +99,7 @@ def test_a_table_that_is_announced_and_silent_is_asked_to_call_and_then_named_as
 
 
 async def test_a_table_that_cannot_be_probed_calls_and_is_listed(bench, monkeypatch):
-    async def dropped(*_):
+    async def dropped(*_, **__):
         raise TimeoutError
 
     monkeypatch.setattr("lanplay.net.discovery.probes.probe", dropped)
@@ -159,6 +159,14 @@ def test_a_diagnosis_says_what_was_seen(failures, sighting, said, unsaid):
     for failure in failures:
         lead.note_failure(failure)
     assert said in lead.trouble(10).english and unsaid not in lead.trouble(10).english
+
+
+def test_a_table_that_has_taken_the_connection_is_neither_blamed_on_firewalls_nor_hurried():
+    lead = lead_heard_at(10)
+    assert lead.should_call(10) and lead.should_ask(10)
+    lead.note_connection()
+    assert not lead.should_call(10) and not lead.should_ask(10)
+    assert "may be busy" in lead.trouble(10).english
 
 
 def heard_with(revision, at_s):

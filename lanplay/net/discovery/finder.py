@@ -131,7 +131,11 @@ class Finder:
         for addresses in ([lead.address], anywhere) if worked else (anywhere,):
             try:
                 address, listing = await probe_any(
-                    addresses, lead.room, self._reach, patiently=lead.is_slow
+                    addresses,
+                    lead.room,
+                    self._reach,
+                    patiently=lead.is_slow,
+                    on_connect=lead.note_connection,
                 )
             except FAILURES as failure:
                 lead.note_failure(failure)

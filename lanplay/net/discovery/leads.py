@@ -49,6 +49,8 @@ class Lead:
     _tried_s: float = -math.inf
     _failures: int = 0
     _was_slow: bool = False
+    _is_connected: bool = False
+    """The probe that is under way has got through, and is waiting for the listing."""
     _asked_after: int = -1
     """How many probes had failed when its peers were last asked to answer by unicast."""
 
@@ -77,7 +79,7 @@ class Lead:
     @property
     def obstacle(self) -> Obstacle:
         """How far we have got with it, supposing that it is not listed."""
-        if self.is_slow:
+        if self.is_slow or (self._is_connected and not was_connected(self.failure)):
             return Obstacle.SLOW
         if was_connected(self.failure):
             return Obstacle.NO_LISTING
@@ -117,12 +119,15 @@ class Lead:
     def note_try(self, now: float) -> None:
         self._tried_s = now
 
+    def note_connection(self) -> None:
+        self._is_connected = True
+
     def note_question(self) -> None:
         self._asked_after = self._failures
 
     def note_failure(self, failure: Exception) -> None:
         self._was_slow = self.is_slow
-        self.failure = failure
+        self.failure, self._is_connected = failure, False
         self._failures += 1
 
     def note_answer(
@@ -130,6 +135,7 @@ class Lead:
     ) -> None:
         self.address, self.listing, self._revision = address, listing, revision
         self.probed_s, self.failure, self._failures, self._was_slow = now, None, 0, False
+        self._is_connected = False
 
     def note_call(self, host: str, listing: Listing, now: float) -> None:
         """Take a listing that was brought to us, if the caller is one who announces this room."""
@@ -161,12 +167,14 @@ class Lead:
     def should_ask(self, now: float) -> bool:
         """Whether to ask it for a unicast answer, which tells a firewall from isolated clients."""
         is_overdue = not self.is_listed(now) and now >= self.since_s + limits.PROBE_S
-        return is_overdue and self._failures != self._asked_after
+        return is_overdue and not self._is_connected and self._failures != self._asked_after
 
     def should_call(self, now: float) -> bool:
         """Whether to ask the room to dial us, since its listing is overdue."""
         if self._revision or not self._is_announced or isinstance(self.failure, OtherVersion):
             return False
+        if self._is_connected and self.failure is None:
+            return False  # No firewall is in the way, and a call would only add to its work.
         fetched_s = max(self.probed_s, self.called_s)
         due_s = max(self.since_s, fetched_s + limits.PROBE_S, self._confirmed_s)
         return now > due_s + limits.CALL_ME_AFTER_S

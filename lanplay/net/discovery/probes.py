@@ -2,7 +2,7 @@
 
 import asyncio
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lanplay.app.ports import Found
 from lanplay.net import limits
@@ -22,10 +22,17 @@ class Unanswered(TimeoutError):
     """The connection was made, so no firewall is in the way, but no listing came in time."""
 
 
-async def probe(address: str, reach: Reach, *, patiently: bool = False) -> Listing:
+async def probe(
+    address: str,
+    reach: Reach,
+    *,
+    patiently: bool = False,
+    on_connect: Callable[[], None] = lambda: None,
+) -> Listing:
     """The listing at an address. Raises one of `FAILURES`."""
     connection = await dial(address, reach)
     try:
+        on_connect()
         async with asyncio.timeout(limits.HANDSHAKE_S if patiently else limits.ANSWER_S):
             await exchange_versions(connection, Probe())
             return made_harmless(await expect(connection, Listing))
@@ -36,17 +43,29 @@ async def probe(address: str, reach: Reach, *, patiently: bool = False) -> Listi
 
 
 async def probe_any(
-    addresses: Sequence[str], room: bytes | None, reach: Reach, *, patiently: bool = False
+    addresses: Sequence[str],
+    room: bytes | None,
+    reach: Reach,
+    *,
+    patiently: bool = False,
+    on_connect: Callable[[], None] = lambda: None,
 ) -> tuple[str, Listing]:
     """The first address that answers, for this room if one is given, and its listing.
 
     If none does, this raises the failure of the one that got furthest.
     """
+    connected = asyncio.Event()
+
+    def note_connection() -> None:
+        connected.set()
+        on_connect()
 
     async def answer_of(address: str) -> tuple[str, Listing] | Exception:
-        await asyncio.sleep(head_start_s(address, addresses))
+        await asyncio.sleep(wait_s := head_start_s(address, addresses))
+        if wait_s and connected.is_set():  # A second handshake would only slow a busy table more.
+            await asyncio.sleep(limits.PROBE_S)
         try:
-            listing = await probe(address, reach, patiently=patiently)
+            listing = await probe(address, reach, patiently=patiently, on_connect=note_connection)
         except FAILURES as error:
             return error
         return (address, listing) if room in (None, listing.room) else Malformed("another room")
