@@ -9,6 +9,7 @@ another version of Lanplay, which is then measured in the same run.
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -61,10 +62,12 @@ def measure(folder):
 
 
 def _in_a_room(party, source, folder):
+    # Linux shares the processor out by session, and these stand for separate laptops.
+    start = partial(party.script, start_new_session=True)
     table_host, newcomer_host, *hosts = party.lan.hosts
-    lobbies = [party.script(host, source, folder) for host in hosts]
+    lobbies = [start(host, source, folder) for host in hosts]
     frames = party.lan.count_frames()
-    table = party.script(table_host, TABLE, folder)
+    table = start(table_host, TABLE, folder)
     table.wait("lobby")
     opened_s = time.monotonic()
     listed_s = max(lobby.wait("tables", listed=1)["at_s"] for lobby in lobbies)
@@ -77,7 +80,7 @@ def _in_a_room(party, source, folder):
 
     times = []
     for _try in range(TRIES):
-        newcomer = party.script(newcomer_host, source, folder)
+        newcomer = start(newcomer_host, source, folder)
         times.append(newcomer.wait("tables", listed=1)["at_s"] - newcomer.wait("ready")["at_s"])
         newcomer.kill()
     yield "from opening one more lobby until it lists the table, median", median(times), "s"

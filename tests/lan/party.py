@@ -144,10 +144,10 @@ class Party:
 
         return eventually(look, lambda: f"{phrase!r} among {findings}")[0]
 
-    def script(self, host, source, *words):
+    def script(self, host, source, *words, **popen):
         """A Python program, once it has printed the event `ready`."""
         command = [*self.lan.on(host), sys.executable, "-c", source, *words]
-        program = Peer(command, name="script", home=self.peers.folder / "script")
+        program = Peer(command, name="script", home=self.peers.folder / "script", **popen)
         self.peers.started.append(program)
         program.wait("ready")
         return program
