@@ -250,9 +250,8 @@ class Examination(Rehearsal):
             self._draw(view)
         work = self.game.preparation(options)
         if work is None or work.ready:
-            self._try(
-                "review", [t.seen_by(None, laid_open=True) for t in self.told], seats, options
-            )
+            events = [told.seen_by(None, laid_open=self.game.opens_hands) for told in self.told]
+            self._try("review", events, seats, options)
         place = self.places.of_function(self.game.play)
         if any(isinstance(value, WatchedTable) for value in vars(self.game).values()):
             self.found("leak", "The state holds the table, where bots could read it.", place)

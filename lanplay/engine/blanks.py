@@ -101,7 +101,7 @@ class Number(Blank):
         return f"Number({self.least}, {self.most})"
 
     def __str__(self) -> str:
-        return f"{self.least}…{self.most}"
+        return f"{self.least}-{self.most}" if self.least >= 0 else f"{self.least} .. {self.most}"
 
 
 class Text(Blank):
@@ -152,7 +152,7 @@ class Text(Blank):
         return f"Text({self.most})"
 
     def __str__(self) -> str:
-        return "…"
+        return "___"
 
 
 def blanks_in(move: object) -> list[Blank]:

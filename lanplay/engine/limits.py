@@ -8,6 +8,8 @@ LARGEST_NUMBER = 2**53
 """Of an option or a score: JSON readers lose digits beyond it."""
 
 MOST_CARDS = 1024
+MOST_CHOICES = 4096
+"""Faces in one `choose`, all seats together; and different faces in all of a game's."""
 MOST_DICE = 1024
 MOST_SIDES = 2**32
 

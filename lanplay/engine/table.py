@@ -11,7 +11,7 @@ from lanplay.engine.cards import Card, Deck, Face, Ledger, Seat, Seats
 from lanplay.engine.dealer import CHOOSE, Dealer, Held, Interrupted, Question
 from lanplay.engine.events import Told as Told
 from lanplay.engine.events import sort_event
-from lanplay.engine.limits import MOST_CARDS, MOST_DICE, MOST_SIDES
+from lanplay.engine.limits import MOST_CARDS, MOST_CHOICES, MOST_DICE, MOST_SIDES
 from lanplay.engine.plain_data import Move, plain_face
 from lanplay.engine.view import View
 
@@ -324,8 +324,11 @@ class Table:
             raise ValueError(f"a seat chooses among at most {MOST_CARDS} faces")
         questions = self._questions({s: [{CHOOSE: face} for face in offered[s]] for s in offered})
         deck = self._ledger.choices
-        new = (face for question in questions for face in offered[question.seat])
-        deck.faces = tuple(dict.fromkeys((*deck.faces, *new)))
+        new = [face for question in questions for face in offered[question.seat]]
+        known = tuple(dict.fromkeys((*deck.faces, *new)))
+        if max(len(new), len(known)) > MOST_CHOICES:
+            raise ValueError(f"choose takes at most {MOST_CHOICES} faces at once, or in one game")
+        deck.faces = known
         while questions := [question for question in questions if self._is_in(question.seat)]:
             cards = self._ledger.upcoming(len(questions))
             try:

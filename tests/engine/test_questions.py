@@ -132,6 +132,11 @@ async def _of_a_die(table, deck, hands):
     await table.which((await table.roll_hidden({"ann": 1}))["ann"], [6])
 
 
+async def _of_too_many_faces(table, deck, hands):
+    for start in range(0, 5000, 1000):
+        await table.choose({"ann": range(start, start + 1000)})
+
+
 async def _of_two_decks(table, deck, hands):
     await table.pool([*hands["ann"], *(await table.choose({"bob": [1]})).values()])
 
@@ -144,6 +149,7 @@ async def _of_two_decks(table, deck, hands):
         (lambda table, deck, hands: table.choose({"ann": [None]}), "a str or an int"),
         (lambda table, deck, hands: table.choose({"ann": range(1025)}), "at most 1024"),
         (lambda table, deck, hands: table.choose({"dan": []}), "not a seat"),
+        (_of_too_many_faces, "at most 4096"),
         (_of_a_die, "is a die"),
         (_of_two_decks, "one deck"),
     ],

@@ -18,6 +18,7 @@ from tests.support.peers import LANPLAY, ROOT, TIMEOUT_S
 
 INTERNAL = {
     "Card": {"handle"},
+    **{blank: {"clean", "extremes", "holds", "read", "wanted"} for blank in ("Number", "Text")},
     "Played": {"told"},
     "Table": {"view"},
 }

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from lanplay.engine.limits import MOST_CHOICES, MOST_SEATS
 from lanplay.fair import Unfair, among, cards, group, one_of
 from lanplay.fair.transcript import Transcript
 from lanplay.log.dealer.steps import Act, Illegal
+from lanplay.wire.limits import BODY_BYTES
 from tests.fair.bad_points import BAD_POINTS
 from tests.fair.bench import Bench
 from tests.fair.proofs import CTX, encrypted, fields_of, key_of, with_field
@@ -100,6 +102,10 @@ def test_a_blend_of_two_faces_on_offer_cannot_be_chosen(monkeypatch):
     monkeypatch.setattr(cards.CardKey, "encrypt", lambda key, _, *rest: encrypt(key, blend, *rest))
     with pytest.raises(Unfair, match="is false"):
         one_of.check_choice([0, 1], KEY.public, one_of.choose([0, 1], 0, KEY, CTX), CTX)
+
+
+def test_the_largest_choice_fits_in_a_play():
+    assert 32 * (one_of.fields(MOST_CHOICES) + MOST_SEATS * one_of.fields(0)) <= BODY_BYTES
 
 
 def test_the_weights_depend_on_the_cards_and_the_faces(monkeypatch):
