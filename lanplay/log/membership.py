@@ -146,8 +146,10 @@ class Membership:
         log, notes, voters = self._log, self._notes, self.voters
         has_two_charters = any(self._roster.frame in foul.evidence for foul in forks)
         reports = (report for peer, report in notes.of(Report).items() if peer in voters)
+        ends = {close.digest for peer, close in notes.of(Close).items() if peer in voters}
         return bool(
             (has_two_charters and log.step == 0)
+            or (log.outcome is not None and ends - {log.digest})
             or voters & notes.of(Halt).keys()
             or any(r.step <= log.step and not log.passes(r.step, r.digest) for r in reports)
         )
@@ -301,12 +303,14 @@ class Membership:
         # Without a majority it may only be that this peer has yet to see a proof.
         return ruling if is_majority(backers, ruling.voters) else None
 
-    def claims_to_expel(self, decree: Decree, peer: int) -> bool:
+    def claims_to_expel(self, decree: Decree, peer: int, sender: int | None) -> bool:
         """Whether the others have expelled this peer, on whatever proof.
 
         A peer whose own rules are altered sees no foul in what it did, and so cannot judge that.
+        It takes the word of all the others, or of more than half of the voters with itself counted.
+        The sender's word counts too, since an honest peer sends only decrees that it has enacted.
         """
-        accepts = self._roster.genuine(Accept, decree.accepts).items()
+        accepts = (self._notes.of(Accept) | self._roster.genuine(Accept, decree.accepts)).items()
         backers = {
             author
             for author, accept in accepts
@@ -314,7 +318,9 @@ class Membership:
             and accept.motion.reports
             and peer in accept.motion.expelled
         }
-        return is_majority(backers, self.voters - {peer})
+        voters, witnesses = self.voters, backers if sender is None else backers | {sender}
+        is_vouched_for = is_majority(witnesses, voters) or voters - {peer} <= witnesses
+        return is_majority(backers, voters - {peer}) and is_vouched_for
 
     def cuts_of(self, ruling: Ruling) -> dict[int, int]:
         return dict.fromkeys(sorted(ruling.departing), ruling.step)

@@ -338,7 +338,7 @@ class State:
         if self.foul:
             return
         for peer, foul in list(self.fouls.against.items()):
-            is_behind = foul.play is not None and foul.step != self.log.step
+            is_behind = foul.play is not None and foul.play.statement.digest != self.log.digest
             if peer not in self.membership.members or (is_behind and self._has_lapsed(foul)):
                 self.fouls.forget(peer)
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from lanplay.log.comparison import compare
-from lanplay.log.playback import examine
+from lanplay.log.playback import examine, verify
 from lanplay.log.record import BadRecord, read_record, seal, write_record
-from lanplay.node.commands import Leave
-from lanplay.node.news import Cause
+from lanplay.node.commands import Answer, Autopilot, Leave
+from lanplay.node.news import Cause, Gone
 from lanplay.wire import limits
-from lanplay.wire.messages import MESSAGES, Chartered
-from lanplay.wire.statements import Accept, Halt, Play, Promise, Report, Rest
-from tests.node.tables import entries_of, mover, one_ending, signed_by, table
+from lanplay.wire.messages import MESSAGES, Chartered, Decree
+from lanplay.wire.statements import Accept, Halt, Motion, Play, Promise, Report, Rest
+from tests.node.tables import entries_of, mover, named_by_all, one_ending, signed_by, table
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -21,6 +21,74 @@ def silence(laptop):
     """It stays connected and follows the game, but only the test signs in its name."""
     laptop.node.phase.speaker.speak = lambda vote: False
     laptop.node.phase.lookout.stops_this_peer = lambda: False
+
+
+def note(laptop, statement):
+    return MESSAGES.decode(signed_by(laptop, statement))
+
+
+def seated(count, **setup):
+    """A table of people at the first question, in playing order."""
+    world, laptops = table(count, people=True, patience_s=60, **setup)
+    seats = mover(world, laptops).state.log.table.seats
+    return world, sorted(laptops, key=lambda laptop: seats.index(laptop.name))
+
+
+def finish_with_valid_records(world, laptops):
+    for laptop in laptops:
+        world.command(laptop, Autopilot("random"))
+    ending = one_ending(world, laptops)
+    verdicts = [verify(read_record(laptop.record), world.rules) for laptop in laptops]
+    assert {verdict.digest for verdict in verdicts} == {ending.digest}
+    return verdicts[0]
+
+
+def test_a_proof_about_a_step_that_a_cut_took_back_expels_nobody():
+    """No verifier could check it, so every record would be refused."""
+    world, (liar, *others) = seated(4)
+    leaver = others.pop()
+    liar.state.wants_exhibit = lambda sworn: False
+    log, me = liar.state.log, liar.state.me
+    move = log.speak(me, [{"keep": []}])
+    world.command(leaver, Leave())
+    world.run(lambda: all(each.state.notes.of(Accept) for each in others))
+    ahead = replace(liar.node.phase.relay.status(), epoch=1, step=move.step + 1)
+    world.inject(liar, MESSAGES.encode(ahead))
+    world.inject(liar, signed_by(liar, move))
+    world.run(lambda: all(each.state.log.step > move.step for each in others), within_s=0.1)
+    for each in others:
+        foul = Play(move.step + 1, each.state.log.digest, b"no reveal")
+        world.inject(liar, signed_by(liar, foul), to=each)
+    world.run(lambda: all(each.heard(Gone) for each in others), within_s=5)
+    assert [each.state.log.cuts for each in others] == [{leaver.state.me: move.step}] * 2
+    world.run_for(3)
+    assert not any(each.state.cheats for each in others)
+    finish_with_valid_records(world, [*others, liar])
+
+
+def test_half_of_the_table_cannot_make_a_peer_believe_that_it_is_expelled():
+    world, (victim, other, *liars) = seated(4)
+    log = victim.state.log
+    report = note(liars[0], Report(0, log.step, False, (), log.digest))
+    motion = Motion((report,), (), log.step, log.digest, (victim.state.me,))
+    decree = Decree(tuple(note(liar, Accept(0, 8, motion)) for liar in liars), ())
+    for liar in liars:
+        world.inject(liar, MESSAGES.encode(decree), to=victim)
+    world.run_for(1)
+    assert victim.last_word is None
+    finish_with_valid_records(world, [victim, other, *liars])
+
+
+def test_whoever_was_told_another_last_move_than_the_majority_names_the_cheat():
+    world, laptops = table(4, people=True)
+    while (last := mover(world, laptops)).state.log.dealer.moves < 15:
+        world.command(last, Answer(last.node.view().moves[-1]))
+    log, (duped, *most) = last.state.log, [laptop for laptop in laptops if laptop is not last]
+    last.state.wants = lambda sworn: False
+    for to, box in ((duped, "ones"), (most[0], "twos"), (most[1], "twos")):
+        world.inject(last, signed_by(last, log.speak(last.state.me, [{"score": box}])), to=to)
+    assert named_by_all(world, [duped]) == (last.name, "told two stories about one step")
+    one_ending(world, most)
 
 
 def test_an_owner_cannot_hide_its_second_motion_behind_a_flood_of_notes():

@@ -37,12 +37,12 @@ class Lookout:
             self._context.fail(problem)
         return self._context.stopped
 
-    def mind_unproven_expulsion(self, decree: Decree) -> None:
+    def mind_unproven_expulsion(self, decree: Decree, sender: int | None) -> None:
         """For a decree that this peer could not enact."""
         state, me = self._state, self._state.me
         if me is None or state.is_over or me in state.fouls.against:
             return
-        if state.membership.claims_to_expel(decree, me):
+        if state.membership.claims_to_expel(decree, me, sender):
             self._ending.give_up(
                 Problem(
                     "You were expelled: the others say that your computer broke the rules, though"

@@ -113,7 +113,7 @@ class Sitting:
                 self.relay.hear_served(neighbour)
             case Decree() if neighbour.seated:
                 if not self._enact(message, frame):
-                    self.lookout.mind_unproven_expulsion(message)
+                    self.lookout.mind_unproven_expulsion(message, neighbour.peer)
             case messages.Talk() if neighbour.seated and self.chatter.hear(message, self._names):
                 author = self.roster.keys.index(message.key)
                 self.relay.pass_on(author, frame, to_all=False, to_watchers=True)
