@@ -1,6 +1,5 @@
 """Two losers of five rewrite an honest game, with only their own two keys."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -18,17 +17,10 @@ from lanplay.node.news import Ended
 from lanplay.wire.messages import MESSAGES, Decree
 from lanplay.wire.statements import Accept, Close, Farewell, Motion, Opening, Report
 from tests.node.tables import silence, table
-from tests.simulator.games import Knockout
+from tests.simulator.games import SuddenDeath
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "minority"
 CUT = 4
-
-
-@dataclass
-class SuddenDeath(Knockout):
-    """Whoever throws is out, so four of five are by the end, as often in Rougaille Dodo."""
-
-    out_at = 6
 
 
 def played(protocol):

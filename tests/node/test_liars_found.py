@@ -8,7 +8,7 @@ from lanplay.node.commands import Answer, Leave
 from lanplay.node.news import Cause, Gone
 from lanplay.wire.statements import Accept, Farewell, Play, Promise, Pulse, Report, Rest
 from tests.node.tables import lie, mover, on_hearing, silence, table
-from tests.simulator.games import Knockout
+from tests.simulator.games import Knockout, SuddenDeath
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -109,3 +109,20 @@ def test_two_rests_with_one_serial_do_not_spoil_the_others_records(decoy):
     world.run_for(0.1)
     assert thrower.state.log.pages[-2].rests
     assert examine_unfinished(world, thrower).rested == [liar.name]
+
+
+def test_a_peer_drawn_into_a_vote_that_nobody_needs_any_more_can_still_retire():
+    world, laptops = table(3, SuddenDeath, people=True, patience_s=600)
+    liar = mover(world, laptops)
+    drawn = laptops[liar.state.log.circle.peer_of(liar.state.log.table.after(liar.name))]
+    [third] = (each for each in laptops if each not in (liar, drawn))
+    liar.node.phase.speaker.vote.next_word = lambda: None
+    wants, voters = third.state.wants, lambda: third.state.voters
+    third.state.wants = lambda s: (
+        not (isinstance(s.statement, Report) and liar.state.me in voters()) and wants(s)
+    )
+    lie(world, liar, Report(0, 0, False, (), liar.state.roster.table), [drawn])
+    world.run(lambda: drawn.state.notes.of(Promise))
+    world.answer(liar)
+    world.answer(mover(world, [drawn]))
+    world.run(lambda: third.state.concluded, within_s=20)

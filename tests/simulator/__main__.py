@@ -8,6 +8,8 @@ from itertools import repeat
 
 from tests.simulator.storm import attempt
 
+PROGRESS_EVERY = 250
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -21,10 +23,13 @@ def main():
     real = [index < args.real for index in range(args.games)]
     total = Counter()
     with ProcessPoolExecutor(args.jobs) as pool:
-        for tally, failure in pool.map(attempt, seeds, real, repeat(args.liars), chunksize=5):
+        results = pool.map(attempt, seeds, real, repeat(args.liars), chunksize=5)
+        for done, (tally, failure) in enumerate(results, start=1):
             total += tally
             if failure:
                 print(failure, flush=True)
+            if done % PROGRESS_EVERY == 0:
+                print(f"{done} games so far, {total['violations']} violations", flush=True)
     print(f"{args.games} games, {sum(real)} with the real cryptography")
     for what, count in sorted(total.items()):
         print(f"{count:8}  {what}")

@@ -55,6 +55,13 @@ class Knockout(Game):
         return Outcome.highest(scores, table.playing)
 
 
+@dataclass
+class SuddenDeath(Knockout):
+    """Whoever throws is out, so four of five are by the end, as often in Rougaille Dodo."""
+
+    out_at = 6
+
+
 def draw_game(rng, *, short):
     """The rules and their options."""
     weights = _SHORT if short else _usual()

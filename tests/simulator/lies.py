@@ -91,7 +91,8 @@ class Inventor:
                 frames.append(MESSAGES.encode(each))
             else:
                 frames.append(each if isinstance(each, bytes) else self._sign(each).frame)
-        self._coalition.forged.update(frames if kind != "echo" else ())
+        if kind is Exhibit:
+            self._coalition.forged.update(frames)
         return frames
 
     def _sign(self, statement):

@@ -143,8 +143,13 @@ class Referee:
 
     def waiting(self):
         """The honest laptops that are running, and have not been told how the game ended."""
-        laptops = enumerate(self.world.laptops)
-        return [e for peer, e in laptops if peer not in self._liars and e.node and not e.last_word]
+        laptops = (e for peer, e in enumerate(self.world.laptops) if peer not in self._liars)
+        return [e for e in laptops if e.node and not e.last_word and not self._watches_a_liar(e)]
+
+    def _watches_a_liar(self, laptop):
+        """A spectator hears one peer only, and is promised nothing if that one lies."""
+        sources = (self.world.laptops.index(end.other.laptop) for end in laptop.ends.values())
+        return laptop.node.watching and not self._liars.isdisjoint(sources)
 
     def _may_split(self):
         """It takes a liar, and a badly timed network or a second liar."""

@@ -48,7 +48,8 @@ class Vote:
         if me not in reporters:
             can_pass = unwanted and is_majority(stayers, voters) and not stayers & away
             is_due = can_pass and now_s >= self._calm_until_s and state.log.outcome is None
-            if is_due or is_majority(reporters, voters) or self._suspects_a_fork():
+            is_called = is_majority(reporters, voters) or self._suspects_a_fork()
+            if is_due or is_called or self._waits_to_retire():
                 return self._report()
         if reporters:
             self._first_report_s = min(self._first_report_s, now_s)
@@ -84,6 +85,12 @@ class Vote:
         state, log = self._state, self._state.log
         is_closed = self._me in state.notes.of(Close)
         return Report(state.membership.epoch, log.step, is_closed, self._patience.wish, log.digest)
+
+    def _waits_to_retire(self) -> bool:
+        """It may only after a decree. The report that drew it into the vote may count no more."""
+        state = self._state
+        is_retiring = self._me in state.log.circle.retired and state.roster.protocol > 1
+        return is_retiring and self.has_part
 
     def _suspects_a_fork(self) -> bool:
         """After two stories every voter reports, which shows whether they are still on one log."""
