@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 PACES = {"relaxed": 1.0, "brisk": 0.4, "instant": 0.0}
 PREPARING = mark("Working out the best play. This is done only once.")
+MOST_NAMED = 12
 BLINK_S = 0.15
 """Work that is done sooner than this gets no dialog."""
 
@@ -38,12 +39,13 @@ class Serving:
     server: WebServer
     urls: list[str]
     players: list[str] = field(default_factory=list)
+    """Those whose phones are connected now."""
+    everyone: list[str] = field(default_factory=list)
+    """All who have been. A phone that is locked has no connection, and still needs us."""
 
     def note(self, players: list[str]) -> None:
         self.players = players
-
-    def has_players(self) -> bool:
-        return bool(self.players)
+        self.everyone = list(dict.fromkeys([*players, *self.everyone]))[:MOST_NAMED]
 
 
 @dataclass

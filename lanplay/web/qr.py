@@ -12,6 +12,10 @@ def table_link(url: str, room: bytes, code: str | None) -> str:
     return f"{link}&code={code}" if code else link
 
 
+def is_local_only(url: str) -> bool:
+    return url.startswith("http://127.")
+
+
 def names_room(named: str | None, room: bytes) -> bool:
     """Whether a link's `table` is this room."""
     return named is not None and len(named) >= ROOM_DIGITS and room.hex().startswith(named.lower())

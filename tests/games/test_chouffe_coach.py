@@ -127,7 +127,7 @@ def test_the_endgame_agrees_with_a_search_of_every_throw():
 
 def test_the_chances_of_a_turns_endings_average_to_its_value():
     solution = solution_for(25)
-    at = endgame.Standing((Box.SIXES, Box.CHOUFFE), 45, 0)
+    at = endgame.Contender((Box.SIXES, Box.CHOUFFE), 45, 0)
     chances = endgame._exact_forecast(solution, at.position, 2)
     assert chances.sum() == pytest.approx(1)
     assert chances @ range(len(chances)) == pytest.approx(solution.to_come_from(at.open, 45))

@@ -14,6 +14,8 @@ from lanplay.text import Problem
 from lanplay.web import switching
 from lanplay.web.server import limits
 from lanplay.web.server.server import WebServer
+from lanplay.web.server.site import Asset
+from lanplay.web.server.supply import Supply
 from tests.net.bench import HERE, until
 from tests.web.tabs import open_tab, open_websocket, start_server
 
@@ -159,6 +161,21 @@ async def test_five_hundred_idle_sockets_keep_nobody_out(bench, site):
         assert await hear(player, "pong")
 
 
+async def test_callers_that_ask_for_a_file_and_do_not_read_it_hold_only_so_much(
+    bench, site, monkeypatch
+):
+    monkeypatch.setattr(limits, "UNSENT_FILE_BYTES", 10**6)
+    monkeypatch.setitem(site._assets, "/large", Asset("application/zip", bytes(30 * 10**6)))
+    server = await start_server(bench, site)
+    request = f"GET /large HTTP/1.1\r\nHost: {server.host}\r\nAccept-Encoding: gzip\r\n\r\n"
+    reader, writer = await bench.plain(int(server.host.rpartition(":")[2]))
+    writer.write(request.encode())
+    await reader.readline()
+    assert (await get(bench, server, "/"))[0] == 200
+    with pytest.raises((ConnectionError, asyncio.IncompleteReadError)):
+        await reader.readexactly(30 * 10**6)
+
+
 async def test_idle_websockets_keep_nobody_out_either(bench, site, monkeypatch):
     monkeypatch.setattr(limits, "SOCKETS", 4)
     server = await start_server(bench, site)
@@ -212,6 +229,13 @@ async def test_slow_work_is_done_only_for_an_installed_game_and_not_too_often(be
             while '"closed"' not in str(message := await socket.recv()):
                 answers[-1] += message[4:] if isinstance(message, bytes) else b""
     assert answers == [b""] * 3 + [zlib.compress(b"", 1)] * 3 + [b""]
+
+
+def test_only_so_many_different_results_are_worked_out(monkeypatch):
+    monkeypatch.setattr("lanplay.store.cache.result_of", lambda *_: b"solved")
+    supply, bonuses = Supply(), [*range(limits.PREPARED_RESULTS + 1), 0]
+    given = [bool(supply.result("chouffe", {"bonus": bonus}, print)) for bonus in bonuses]
+    assert given == [True] * limits.PREPARED_RESULTS + [False, True]
 
 
 async def test_a_port_in_use_gets_a_sentence(bench, site):

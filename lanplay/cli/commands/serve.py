@@ -15,7 +15,7 @@ from lanplay.store.home import Home
 from lanplay.text import Problem, _
 from lanplay.text.messages import translations
 from lanplay.text.typed import quoted
-from lanplay.web.qr import qr_lines
+from lanplay.web.qr import is_local_only, qr_lines
 from lanplay.web.server import limits
 from lanplay.web.server.fetch import fetch_offer, fetch_runtime
 from lanplay.web.server.runtime import Runtime, cache_folder, find_runtime, is_whole
@@ -102,6 +102,8 @@ async def _serve(runtime: Runtime, tables: Sequence[str], args: argparse.Namespa
             output.emit([{"event": "serving", "urls": server.urls()}])
         else:
             print("\n".join(_as_lines(server.urls())), flush=True)
+        if is_local_only(server.urls()[0]) and not args.interface:
+            output.warn(_("This computer is on no network that a phone can reach: join a Wi-Fi."))
         await stopped.wait()
     finally:
         await server.close()

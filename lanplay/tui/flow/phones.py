@@ -38,21 +38,15 @@ async def invite_phones(
 async def serve_on(evening: Evening) -> None:
     """This player is done, but ending the program would strand the phones that it serves."""
     serving = evening.serving
-    if serving is None or not serving.players:
-        return
-    question = _(
-        "Phones still play through this computer: {players}. Lanplay ends when they have gone.",
-        players=", ".join(serving.players),
-    )
     items = [(_("Go on serving them"), False), (_("Quit now"), True)]
-    stage = evening.stage
-    while serving.players:
-        if await stage.ask(Menu(question, items, last_word=True, relevant=serving.has_players)):
+    while serving is not None and serving.everyone:
+        question = _(
+            "Phones play through this computer, and need it until they are done: {players}.",
+            players=", ".join(serving.everyone),
+        )
+        if await evening.stage.ask(Menu(question, items, last_word=True)):
             return
-        if serving.players:
-            links = serving.urls[:1]
-            dialog = PhonesDialog(serving.urls, links, lambda: serving.players, serving.has_players)
-            await stage.ask(dialog)
+        await invite_phones(evening)
 
 
 async def _start(evening: Evening) -> Serving:

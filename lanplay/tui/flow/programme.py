@@ -44,7 +44,7 @@ async def _outlast_phones(evening: Evening, problem: Problem | None = None) -> N
         from lanplay.tui.flow.phones import serve_on
 
         evening.stage.put_behind(WelcomePage())
-        if problem and evening.serving.players:
+        if problem and evening.serving.everyone:
             evening.stage.tell(problem)
         await serve_on(evening)
 

@@ -8,7 +8,7 @@ from lanplay.text import _
 from lanplay.tui.draw.lines import Lines, Size, beside, line, stack, wrap
 from lanplay.tui.pages.dialogs import Dialog
 from lanplay.tui.pages.page import Key, Reading
-from lanplay.web.qr import qr_lines
+from lanplay.web.qr import is_local_only, qr_lines
 
 LEAST_TEXT_WIDTH = 20
 
@@ -48,10 +48,12 @@ class PhonesDialog(Dialog[None]):
         self.finish(None)
         first = _("On a phone on this network, open {url}", url=self._urls[0])
         others = (_("If that fails, try {url}", url=url) for url in self._urls[1:2])
-        return Reading([first, *others, *self._sentences()[1:]], awaits=False)
+        return Reading([first, *others, *self._sentences()[-3:]], awaits=False)
 
     def _sentences(self) -> list[str]:
         players = ", ".join(self._players())
+        if is_local_only(self._urls[0]):
+            return [_("This computer is on no network that a phone can reach: join a Wi-Fi.")]
         return [
             _("Scan this with a phone on the same network, or type the address."),
             _("For a projector or a television, add “screen” to the address."),

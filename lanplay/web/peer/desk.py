@@ -19,7 +19,7 @@ from lanplay.app.plans import Join, Person, Plan, Resume, Search
 from lanplay.app.ports import Ports
 from lanplay.app.replay import ReplayedGame
 from lanplay.app.seating import peek
-from lanplay.app.snapshot import Action, as_json
+from lanplay.app.snapshot import Action, Snapshot, as_json
 from lanplay.app.visit import Visit
 from lanplay.net.tasks import Tasks
 from lanplay.text import Problem, _, use_language
@@ -67,6 +67,7 @@ class Desk:
         self._sitting_down = asyncio.Lock()
         self._served: dict[str, object] = {}
         """For the room that the server last told of: whose page each browser runs."""
+        self._rested_at: object = None
         self._draw_due = False
 
     async def start(self, wishes: Mapping[str, str]) -> None:
@@ -292,8 +293,14 @@ class Desk:
             served=self._served.get(table.room.hex(), {}) if table else {},
             replay=as_json(self._replay.snapshot()) if self._replay else None,
         )
-        # A game may start, or a move wake this peer, while the page stays hidden.
         if table and self._is_hidden and "rest" in table.can:
+            self._rest_again(table)
+
+    def _rest_again(self, table: Snapshot) -> None:
+        """A game may start, or a move wake this peer, while the page stays hidden."""
+        step = table.room, table.fairness and table.fairness.steps
+        if step != self._rested_at:
+            self._rested_at = step
             self._tasks.start(self._act_if_able("rest"))
 
 

@@ -102,6 +102,7 @@ export function play(show) {
   /** @param {Partial<PlayerState>} changes */
   function change(changes) {
     if (changes.name) remember("name", changes.name);
+    if (changes.table && changes.table.stage !== "knocking") forgetInvitation();
     show((state = { ...state, ...changes }));
   }
 
@@ -200,6 +201,15 @@ export function watch(show) {
 
   show(state);
   connect();
+}
+
+/** Once it has led to a seat, a link must not outrank that seat's rematch after a reload. */
+function forgetInvitation() {
+  const wishes = new URLSearchParams(location.hash.slice(1));
+  if (!wishes.has("table")) return;
+  wishes.delete("table");
+  wishes.delete("code");
+  history.replaceState(history.state, "", `#${wishes}`);
 }
 
 /**

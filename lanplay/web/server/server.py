@@ -1,7 +1,6 @@
 """The web server: files for any browser, and a WebSocket for each player and each big screen."""
 
 import asyncio
-import gzip
 import json
 import logging
 import socket
@@ -28,6 +27,7 @@ from lanplay.web.server.runtime import Runtime
 from lanplay.web.server.screens import Screens
 from lanplay.web.server.site import POLICY, Site
 from lanplay.web.server.sockets import Crowd, WebCaller
+from lanplay.web.server.supply import Supply
 from lanplay.web.server.switch import Switch, shared_notes
 from lanplay.wire import Malformed
 
@@ -49,6 +49,7 @@ class WebServer:
         self._screens = Screens(interface, self._directory, self.players)
         self._crowd = Crowd(limits.PLAIN_SOCKETS)
         self._sockets = Crowd(limits.SOCKETS)
+        self._supply = Supply()
         self._switches: list[Switch] = []
         self._servers: list[Server] = []
 
@@ -133,11 +134,12 @@ class WebServer:
         asset = self._site.find(request.path)
         if asset is None:
             return _refusal(HTTPStatus.NOT_FOUND, f"Open {self.urls()[0]}")
+        self._crowd.limit_unsent(limits.UNSENT_FILE_BYTES)
         headers = {"Content-Type": asset.kind, "Cache-Control": asset.caching}
         headers["Vary"] = "Accept-Encoding"
         if "gzip" in ",".join(request.headers.get_all("Accept-Encoding")):
             return _response(HTTPStatus.OK, asset.packed, headers | {"Content-Encoding": "gzip"})
-        return _response(HTTPStatus.OK, gzip.decompress(asset.packed), headers)
+        return _response(HTTPStatus.OK, asset.plain, headers)
 
     def _is_ours(self, origin: str) -> bool:
         scheme, _, host = origin.partition("://")
@@ -172,7 +174,8 @@ class WebServer:
 
     async def _switch_for(self, caller: WebCaller, origin: str) -> None:
         """A browser that sends too fast is read more slowly."""
-        switch = Switch(caller, origin.removeprefix("http://"), self._directory, self._reach)
+        served_by = origin.removeprefix("http://")
+        switch = Switch(caller, served_by, self._directory, self._reach, self._supply)
         notes = RateLimit(limits.NOTES_PER_S, limits.NOTES_PER_S)
         frames = RateLimit(limits.FRAMES_PER_S, limits.FRAMES_PER_S)
         welcome = {"is": "welcome", "version": switching.VERSION, "build": self._site.build}

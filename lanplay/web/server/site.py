@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lanplay.text.messages import CATALOGUES, LANGUAGES
@@ -52,6 +53,11 @@ class Asset:
     packed: bytes
     """In gzip's format."""
     caching: str = FOR_GOOD
+
+    @cached_property
+    def plain(self) -> bytes:
+        """Every browser takes gzip, so this is seldom needed."""
+        return gzip.decompress(self.packed)
 
     @classmethod
     def of(cls, name: str, content: bytes, caching: str = FOR_GOOD) -> "Asset":

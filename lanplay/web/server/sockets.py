@@ -20,13 +20,15 @@ class Crowd:
         self._callers: dict[WebCaller, None] = {}
 
     def add(self, caller: "WebCaller") -> None:
-        """A newcomer is never turned away: the host with the most loses its idlest one."""
+        """A newcomer is never turned away: an idler makes room for it."""
         if len(self._callers) >= self._most:
-            counts = Counter(each.host for each in self._callers)
-            evicted = max(self._callers, key=lambda each: (counts[each.host], -each.busy_s))
-            self.discard(evicted)
-            evicted.transport.abort()
+            self._evict_one_of(list(self._callers))
         self._callers[caller] = None
+
+    def limit_unsent(self, most_bytes: int) -> None:
+        """Drop those who asked for files and do not read them, while they hold more than this."""
+        while sum(each.unsent_bytes for each in self._callers) > most_bytes:
+            self._evict_one_of([each for each in self._callers if each.unsent_bytes])
 
     def discard(self, caller: "WebCaller") -> None:
         self._callers.pop(caller, None)
@@ -34,6 +36,13 @@ class Crowd:
     def disperse(self) -> None:
         while self._callers:
             self._callers.popitem()[0].transport.abort()
+
+    def _evict_one_of(self, callers: list["WebCaller"]) -> None:
+        """The host with the most loses the one that has been idle longest."""
+        counts = Counter(each.host for each in callers)
+        evicted = max(callers, key=lambda each: (counts[each.host], -each.busy_s))
+        self.discard(evicted)
+        evicted.transport.abort()
 
 
 class WebCaller(ServerConnection):

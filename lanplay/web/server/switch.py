@@ -9,15 +9,12 @@ import itertools
 import json
 import os
 import time
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from lanplay.app.ports import Found
-from lanplay.engine.setup import settle_options
-from lanplay.games.catalogue import installed_games
 from lanplay.local.threads import run_on_thread
 from lanplay.net import limits as net_limits
 from lanplay.net.discovery.announcements import REVISION_BYTES, Announcement, Role
@@ -27,12 +24,12 @@ from lanplay.net.link.listener import Port
 from lanplay.net.reach import Reach
 from lanplay.net.tasks import Tasks
 from lanplay.node.rate_limit import RateLimit
-from lanplay.store import cache
 from lanplay.text import Message, Problem
 from lanplay.text.names import NAME_CHARS, TABLE_CHARS, harmless
 from lanplay.web import switching
 from lanplay.web.server import limits
 from lanplay.web.server.directory import Directory, PeerPlace
+from lanplay.web.server.supply import Supply
 from lanplay.web.switching import Note
 from lanplay.wire import Malformed
 
@@ -70,10 +67,12 @@ class Pending:
 class Switch:
     """`hear` raises `Malformed` for what no honest page sends, and the socket is then closed."""
 
-    def __init__(self, outlet: Outlet, origin: str, directory: Directory, reach: Reach) -> None:
+    def __init__(
+        self, outlet: Outlet, origin: str, directory: Directory, reach: Reach, supply: Supply
+    ) -> None:
         self.player = ""
         self._outlet, self._origin = outlet, origin
-        self._directory, self._reach = directory, reach
+        self._directory, self._reach, self._supply = directory, reach, supply
         self._berths: dict[int, Berth] = {}
         self._connections: dict[int, Connection] = {}
         self._pending: dict[int, Pending] = {}
@@ -269,7 +268,7 @@ class Switch:
             loop.call_soon_threadsafe(self._say, note)
 
         with suppress(Problem):
-            result = await run_on_thread(lambda: _prepared(game, options, report))
+            result = await run_on_thread(lambda: self._supply.result(game, options, report))
             for start in range(0, len(result), _PIECE_BYTES):
                 while self._outlet.unsent_bytes > _PIECE_BYTES:
                     await asyncio.sleep(0.01)
@@ -285,14 +284,6 @@ def shared_notes(directory: Directory) -> dict[str, Note]:
         "servers": {"is": "servers", "servers": servers},
         "tables": {"is": "tables", "tables": tables, "trouble": _message_note(directory.trouble)},
     }
-
-
-def _prepared(game: object, options: dict[str, Any], report: Callable[[float], None]) -> bytes:
-    """The name is a page's text: it is compared, and never opened as a file."""
-    rules = next((each for each in installed_games() if each.name == game), None)
-    if rules is None or any(type(value) is not int for value in options.values()):
-        return b""
-    return zlib.compress(cache.result_of(rules, settle_options(rules, options), report), 1)
 
 
 def _key(text: str) -> bytes:

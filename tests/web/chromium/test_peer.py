@@ -104,8 +104,8 @@ def test_a_frozen_browser_holds_nobody_up_before_its_turn_and_then_is_named(hall
     first.wait("score", player="kiwi")
     kiwi.hide()
     kiwi.until("state.table.resting")
-    first.until(lambda: first.all("away", player="kiwi", resting=True), "the rest")
     with kiwi.frozen():
+        first.wait("away", player="kiwi", resting=True)
         for terminal in (first, second):
             scores = len(third.all("score", player=terminal.name))
             take_turn(terminal)

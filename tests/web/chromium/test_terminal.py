@@ -37,9 +37,10 @@ def test_a_waiting_room_fetches_the_runtime_shows_its_code_and_outlasts_its_play
         screen.press("q")
         screen.wait_for("Close the table")
         screen.press("2")
-        screen.wait_for("Phones still play through this computer")
+        screen.wait_for("Phones play through this computer")
         kiwi.act("exit")
         kiwi.act("open", game="chouffe")
         assert kiwi.until("state.table?.addresses[0]").startswith("10.77.0.1:")
         kiwi.page.close()
+        screen.press("2")
         assert screen.wait_exit() == 0
