@@ -10,6 +10,8 @@ from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
+from lanplay.node.absence.paxos import NO_MOTION
+from lanplay.wire import limits
 from lanplay.wire.messages import Decree, Exhibit, Status
 from lanplay.wire.statements import (
     Accept,
@@ -59,6 +61,7 @@ class Liar:
         self._withheld = {}
         """Until when, for each kind of statement and listener."""
         self._stalls_until_s = 0
+        self._floods_left = 2
         self._cued = set()
         self._take_over(laptop.node)
         world.observers.insert(0, self._observe)
@@ -97,6 +100,7 @@ class Liar:
             (self._tell_two_ways, _draw(rng, self._repertoire), audience): 3,
             (self._withhold, rng.choice(SECRETS), audience, lasting_s): 3,
             (self._stall, lasting_s): 1.5,
+            (self._flood, audience): 0.15,
         }
         return delay_s, *_draw(rng, deeds)
 
@@ -157,13 +161,25 @@ class Liar:
             return
         for frame in self._inventor.invent(kind):
             self.tally["lies"] += 1
-            self._coalition.archive.read(frame)
-            for peer in audience:
-                self._world.inject(self._laptop, frame, to=self._world.laptops[peer])
+            self._send(frame, audience)
 
     def _tell_two_ways(self, kind, audience):
         self._tell(kind, audience)
         self._tell(kind, [peer for peer in self._state.roster.peers if peer not in audience])
+
+    def _flood(self, audience):
+        """Enough promises to use up what a peer will take from this liar for a while."""
+        if self._floods_left and self._laptop.ends:
+            self._floods_left -= 1
+            epoch, me = self._state.membership.epoch, self._state.me
+            for ballot in range(limits.RENEWAL_BURST):
+                promise = Promise(epoch, ballot + 16, 0, NO_MOTION)
+                self._send(self._coalition.sign(me, promise).frame, audience)
+
+    def _send(self, frame, audience):
+        self._coalition.archive.read(frame)
+        for peer in audience:
+            self._world.inject(self._laptop, frame, to=self._world.laptops[peer])
 
     def _withhold(self, kinds, audience, lasting_s):
         until_s = self._world.now_s + lasting_s

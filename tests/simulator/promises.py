@@ -209,10 +209,10 @@ class Referee:
                 self._check_proof_is_shared(laptop)
 
     def _check_proof_is_shared(self, laptop):
-        """In version 1 any proof ends the game, and must do so for all."""
+        """In version 1 any proof ends the game, so nobody may play on without whoever saw it."""
+        stopped = self.world.laptops.index(laptop)
         for peer, state in self.conditions.states.items():
-            is_ignored = state.membership.members.isdisjoint([self.world.laptops.index(laptop)])
-            is_ignored = (is_ignored or state.concluded) and not state.foul
+            is_ignored = stopped not in state.membership.members and not state.foul
             other = self.world.laptops[peer]
             self.require(not is_ignored, f"3: {other} ignored the proof that stopped {laptop}")
 
