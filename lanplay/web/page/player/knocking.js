@@ -1,0 +1,35 @@
+/** At the door of a table: waiting to be let in, asked for its code, or told why it cannot be. */
+
+/** @import {Snapshot} from "../types.js" */
+/** @import {Page} from "./page.js" */
+
+import { _ } from "../../seam/words.js";
+import { button, lineForm, submitButton } from "../kit/controls.js";
+import { h } from "../kit/dom.js";
+import { emblem } from "../table/panels.js";
+
+/**
+ * @param {Page} page
+ * @param {Snapshot} table
+ */
+export function knockingScreen(page, { game, failure, can, record }) {
+  const field = {
+    "aria-label": _("The table's code"),
+    placeholder: "taxi-panda-radio",
+    autocapitalize: "none",
+    spellcheck: "false",
+    enterkeyhint: "go",
+  };
+  /** @param {string} code */
+  const knock = (code) => page.go({ do: "code", code });
+  const watch = () => page.go({ do: "watch" });
+  const slip = h(
+    ".slip.paper",
+    failure ? h("p.problem", { role: "alert" }, failure) : h("h2.waiting", _("Knocking at the table")),
+    can.includes("code") && lineForm(field, submitButton(_("Join")), knock),
+    can.includes("watch") && button(_("Watch that table"), watch, { look: "primary" }),
+    record && button(_("Save the record"), () => page.saveRecord(), { icon: "save" }),
+    button(_("Back to the lobby"), () => page.go({ do: "exit" })),
+  );
+  return h("main.welcome.felt", h(".brand", h(".logo", emblem(game), h("h1", game.title))), slip);
+}

@@ -1,0 +1,159 @@
+/** The choices for a new table, or for a game alone. Each has a default, so one tap is enough. */
+
+/** @import {Game} from "../types.js" */
+/** @import {LiveDialog, Page} from "./page.js" */
+
+import { _ } from "../../seam/words.js";
+import { button, paragraphs, segments, setting, stepper, toggle } from "../kit/controls.js";
+import { h } from "../kit/dom.js";
+
+const TURN_SECONDS = [15, 30, 60, 120];
+const USUAL_BOTS = 3;
+const TABLE_CHARS = 60;
+
+/**
+ * The fields of the action `open` or `solo`.
+ * @typedef {object} Choices
+ * @property {"open" | "solo"} do
+ * @property {string} table
+ * @property {number} seats
+ * @property {number} bots
+ * @property {string} bot
+ * @property {Record<string, number>} options
+ * @property {boolean} private
+ * @property {boolean} hints
+ * @property {number} turn_s
+ */
+/** @typedef {(changes: Partial<Choices>) => void} Change */
+
+/**
+ * @param {Page} page
+ * @param {Game} game
+ * @returns {LiveDialog}
+ */
+export function newTable(page, game) {
+  /** @type {Choices} */
+  let choices = {
+    do: "open",
+    table: _("{player}'s table", { player: page.state.name }),
+    seats: 0,
+    bots: 0,
+    bot: "plain",
+    options: Object.fromEntries(game.options.map((option) => [option.name, option.default])),
+    private: false,
+    hints: false,
+    turn_s: 0,
+  };
+  /** @type {Change} */
+  const change = (changes) => {
+    choices = { ...choices, ...changes };
+    page.redraw();
+  };
+  const start = () => page.go({ ...choices, game: game.name });
+  return () => {
+    const isAlone = choices.do === "solo";
+    const more = [!isAlone && tableFields(game, choices, change), options(game, choices, change)];
+    return {
+      title: game.title,
+      body: [
+        h("p", game.summary),
+        company(game, choices, change),
+        bots(game, choices, change),
+        !isAlone && privacy(choices, change),
+        (!isAlone || game.options.length > 0) && h("details", h("summary", _("More choices")), more),
+        h("details", h("summary", _("Rules")), paragraphs(game.rules)),
+        h(".last", button(isAlone ? _("Play") : _("Open the table"), start, { look: "primary" })),
+      ],
+    };
+  };
+}
+
+/** @typedef {(game: Game, choices: Choices, change: Change) => import("../kit/dom.js").Child} Fields */
+
+/** @type {Fields} */
+function company({ least_players, most_players }, choices, change) {
+  const usual = least_players === 1 ? 1 : Math.max(USUAL_BOTS, least_players - 1);
+  /** @type {[string, Choices["do"]][]} */
+  const ways = [
+    [_("With others"), "open"],
+    [_("Play alone"), "solo"],
+  ];
+  return segments(ways, choices.do, (way) =>
+    change({ do: way, seats: 0, bots: way === "solo" ? Math.min(usual, most_players - 1) : 0 }),
+  );
+}
+
+/** @type {Fields} */
+function bots(game, choices, change) {
+  const least = choices.do === "solo" ? game.least_players - 1 : 0;
+  const range = { value: choices.bots, least, most: (choices.seats || game.most_players) - 1 };
+  const count = stepper(_("Bots"), range, (bots) => change({ bots }));
+  return [
+    setting(_("Bots"), "", count),
+    choices.bots > 0 && list(_("Kind of bot"), "", game.bots, choices.bot, (bot) => change({ bot })),
+  ];
+}
+
+/**
+ * @param {Choices} choices
+ * @param {Change} change
+ */
+function privacy(choices, change) {
+  const help = _("Joining or watching takes a code, which you tell the others.");
+  const control = toggle(_("Private"), choices.private, (isOn) => change({ private: isOn }));
+  return setting(_("Private"), help, control);
+}
+
+/** @type {Fields} */
+function tableFields(game, choices, change) {
+  /** @type {[string, number][]} */
+  const starts = [[_("when I say so"), 0]];
+  const fewest = Math.max(game.least_players, choices.bots + 1, 2);
+  for (let count = fewest; count <= game.most_players; count++) {
+    starts.push([_("with {count} seated", { count }), count]);
+  }
+  /** @type {[string, number][]} */
+  const timers = TURN_SECONDS.map((seconds) => [_("{seconds} s a move", { seconds }), seconds]);
+  timers.unshift([_("none"), 0]);
+  const name = h("input.field", {
+    "aria-label": _("Name of the table"),
+    value: choices.table,
+    maxlength: TABLE_CHARS,
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => change({ table: target.value }),
+  });
+  const timer = _("When time runs out, a bot makes the move.");
+  const hints = _("Everyone may ask for the best move, and everyone sees that it is allowed.");
+  return [
+    setting(_("Name of the table"), "", name),
+    list(_("Start"), "", starts, choices.seats, (seats) => change({ seats })),
+    list(_("Turn timer"), timer, timers, choices.turn_s, (turn_s) => change({ turn_s })),
+    setting(_("Hints"), hints, toggle(_("Hints"), choices.hints, (hints) => change({ hints }))),
+  ];
+}
+
+/** @type {Fields} */
+function options(game, choices, change) {
+  return game.options.map(({ name, label, help, least, most }) => {
+    /** @param {number} value */
+    const put = (value) => change({ options: { ...choices.options, [name]: value } });
+    return setting(label, help, stepper(label, { value: choices.options[name], least, most }, put));
+  });
+}
+
+/**
+ * One of several, in the phone's own picker.
+ * @template T
+ * @param {string} label
+ * @param {string} help
+ * @param {[string, T][]} entries
+ * @param {T} value
+ * @param {(value: T) => void} change
+ */
+function list(label, help, entries, value, change) {
+  /** @param {{target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => change(entries[target.selectedIndex][1]);
+  const rows = entries.map(([words, each]) =>
+    h("option", { key: words, selected: each === value }, words),
+  );
+  return setting(label, help, h("select.field", { "aria-label": label, onchange }, rows));
+}

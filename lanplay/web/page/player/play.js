@@ -1,0 +1,140 @@
+/** A game in play: its board, and around it what every table has. */
+
+/** @import {Snapshot} from "../types.js" */
+/** @import {Page} from "./page.js" */
+/** @import {Talk} from "./talk.js" */
+
+import { _, recall } from "../../seam/words.js";
+import { banner, button, iconButton } from "../kit/controls.js";
+import { h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { emblem, lookOf, statusLine } from "../table/panels.js";
+import { absence, status } from "../table/sentences.js";
+import { timeAt } from "../table/time.js";
+import { screen, topBar } from "./frame.js";
+import { Layout, PHONE } from "./layout.js";
+import { tableMenu } from "./menu.js";
+import { Presses } from "./presses.js";
+import { rules } from "./reading.js";
+
+export class PlayScreen {
+  #page;
+  #talk;
+  #presses;
+  #layout;
+
+  /**
+   * @param {Page} page
+   * @param {Talk} talk
+   */
+  constructor(page, talk) {
+    this.#page = page;
+    this.#talk = talk;
+    this.#presses = new Presses(page);
+    this.#layout = new Layout(page.redraw);
+  }
+
+  /** @param {Snapshot} table */
+  draw(table) {
+    const page = this.#page;
+    const board = table.board ?? {};
+    const look = { ...lookOf(table), controls: this.#presses.controls(table.question) };
+    const isBare = !board.zones?.some((zone) => zone.items?.length);
+    const places = this.#layout.draw(board, look, {
+      onTable: [isBare && h(".shuffling", emblem(table.game)), ticker(table)],
+      aboveHand: [this.#banners(table), this.#turnLine(table)],
+      aside: !PHONE.matches && this.#talk.panel(table),
+    });
+    const bubble = PHONE.matches && this.#talk.bubble(table);
+    return screen(page, "play", this.#bar(table), bubble, places, spoken(table), this.#followUp(table));
+  }
+
+  /** @param {Snapshot} table */
+  #bar(table) {
+    const page = this.#page;
+    const details = [
+      table.progress,
+      ...(table.board?.notes ?? []),
+      table.you === null && _("watching"),
+      table.watchers > 0 && _("{count} watching", { count: table.watchers }),
+    ];
+    const menu = iconButton("menu", _("Menu"), () => page.open(tableMenu(page)));
+    return topBar(table.game.title, details, menu, [
+      iconButton("rules", _("Rules"), () => page.open(rules(table.game))),
+      PHONE.matches && this.#talk.button(table),
+    ]);
+  }
+
+  /** @param {Snapshot} table */
+  #turnLine(table) {
+    const { can, question } = table;
+    /** @param {string} name */
+    const onBoard = (name) => () => this.#page.act({ do: name, question });
+    return h(
+      ".turn-line",
+      can.includes("back") && iconButton("back", _("Take back your last choice"), onBoard("back")),
+      statusLine(table),
+      can.includes("hint") && iconButton("hint", _("Hint"), onBoard("hint")),
+    );
+  }
+
+  /**
+   * Who holds up the table, and what is special about the player's own seat.
+   * @param {Snapshot} table
+   */
+  #banners(table) {
+    /** @type {(name: string, label: string, look?: "danger") => import("../kit/dom.js").Child} */
+    const offer = (name, label, look) =>
+      table.can.includes(name) && button(label, () => this.#page.act({ do: name }), { look });
+    const delay = absence(table, timeAt(table));
+    const votes = [offer("drop", _("Drop"), "danger"), offer("keep_waiting", _("Keep waiting"))];
+    const presence = table.players.find((player) => player.name === table.you)?.presence;
+    const resting = _("You are resting: the others can play on.");
+    const takeBack = offer("take_back", _("Take over"));
+    return [
+      delay && banner(delay, votes),
+      presence === "out" && banner(_("You are out. Stay to see who wins, or leave."), null, "leave"),
+      table.resting && banner(resting, offer("wake", _("Wake up")), "moon"),
+      table.autopilot && banner(_("A bot is playing for you."), takeBack, "bot"),
+    ];
+  }
+
+  /**
+   * The hints, or the question whether a slip was meant.
+   * @param {Snapshot} table
+   */
+  #followUp({ follow_up, question }) {
+    if (!follow_up) return null;
+    const page = this.#page;
+    const body = follow_up.choices.map(([label, action]) => button(label, () => page.act(action)));
+    const dismiss = () => page.act({ do: "dismiss", question });
+    return page.frame({ title: follow_up.question, body, dismiss });
+  }
+}
+
+/**
+ * One line at the table's edge: a tip in somebody's first game, or else the last thing that happened.
+ * @param {Snapshot} table
+ */
+function ticker({ board, feed, game, you, stage, moves, players }) {
+  const isGuided = you && stage === "play" && recall("tips") !== "off" && !recall(`played ${game.name}`);
+  const last = feed.findLast((entry) => !entry.speaker && !entry.is_evident);
+  if (isGuided && board?.tip && (moves.length || !last || !PHONE.matches)) {
+    return h("p.ticker.tip", icon("hint"), h("span", board.tip));
+  }
+  const asleep = players.filter((player) => player.presence === "resting" && player.name !== you);
+  const player = asleep.map((each) => each.name).join(", ");
+  const words = [PHONE.matches && last?.text, player && _("Resting: {player}.", { player })];
+  return h("p.ticker", h("span", words.filter(Boolean).join(" · ")));
+}
+
+/**
+ * What a screen reader says without being asked: the latest events, and whose move it is.
+ * @param {Snapshot} table
+ */
+function spoken(table) {
+  const events = table.feed.filter((entry) => !entry.speaker).slice(-3);
+  const sentences = table.moves.length ? [...(table.board?.briefing ?? []), status(table)] : [];
+  const lines = events.map(({ number, text }) => h("p", { key: number }, text));
+  return h(".spoken", { "aria-live": "polite" }, lines, h("p", sentences.join(" ")));
+}

@@ -1,0 +1,45 @@
+/** Presses on a board. Each shows at once, though the peer may be busy and answer later. */
+
+/** @import {Controls} from "../board/look.js" */
+/** @import {Item} from "../types.js" */
+/** @import {Page} from "./page.js" */
+
+import { has } from "../board/look.js";
+
+export class Presses {
+  #page;
+  /** @type {Map<string, {willBeChosen: boolean}>} */
+  #awaited = new Map();
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  /**
+   * @param {number} question The one that the board on the screen asks.
+   * @returns {Controls}
+   */
+  controls(question) {
+    return {
+      question,
+      press: (item, value) => this.#press(item, question, value),
+      awaited: (item) => this.#awaited.get(item.id)?.willBeChosen,
+      redraw: this.#page.redraw,
+    };
+  }
+
+  /**
+   * @param {Item} item
+   * @param {number} question
+   * @param {string | number} [value]
+   */
+  async #press(item, question, value) {
+    const isChosen = this.#awaited.get(item.id)?.willBeChosen ?? has(item, "chosen");
+    const press = { willBeChosen: item.action?.kind !== "toggle" || !isChosen };
+    this.#awaited.set(item.id, press);
+    await this.#page.act({ do: "press", item: item.id, question, value });
+    if (this.#awaited.get(item.id) === press) this.#awaited.delete(item.id);
+    this.#page.redraw();
+  }
+}

@@ -1,0 +1,71 @@
+/** How a game ended: the verdict and the ranking. */
+
+/** @import {Outcome, Snapshot} from "../types.js" */
+
+import { _, mark, ngettext } from "../../seam/words.js";
+import { h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { avatar, lookUp } from "../kit/people.js";
+import { namesAt, verdict } from "./sentences.js";
+
+const CONFETTI = 24;
+const DEPARTURES = { left: mark("has left"), dropped: mark("dropped"), expelled: mark("expelled") };
+
+/** @param {Snapshot} table */
+export function headline({ outcome, cheat, you }) {
+  if (!outcome) {
+    return h(
+      ".headline",
+      icon("warning"),
+      h("h2", _("{player} was caught cheating", { player: cheat?.player ?? "" })),
+      h("p", cheat?.reason),
+      h("p", _("The game ends here. The proof is in the record, for anyone to check.")),
+    );
+  }
+  const isCheered = you ? outcome.winners.includes(you) : outcome.winners.length > 0;
+  return h(".headline", isCheered && confetti(), icon("cup"), h("h2", verdict(outcome, you)));
+}
+
+/** @param {Snapshot} table */
+export function ranking(table) {
+  const { outcome, board, players } = table;
+  if (!outcome) return null;
+  const rows = inOrder(outcome).map((name) => {
+    const player = players.find((each) => each.name === name);
+    const departure = lookUp(DEPARTURES, player?.presence);
+    const wins = lookUp(table.wins, name);
+    const remarks = [
+      departure ? _(departure) : lookUp(board?.fates, name),
+      wins && ngettext("{count} win tonight", "{count} wins tonight", wins),
+    ];
+    const hasWon = outcome.winners.includes(name);
+    return h(
+      "li.chair",
+      { class: [hasWon && "winner"] },
+      avatar(namesAt(table), name, Boolean(player?.bot)),
+      h("span.words", h("bdi", name), h("small", remarks.filter(Boolean).join(" · "))),
+      hasWon && icon("star"),
+      h("b.score", lookUp(board?.scores, name) ?? outcome.scores[name]),
+    );
+  });
+  return h("ol.chairs.ranking", rows);
+}
+
+/**
+ * Winners first: the highest score may be that of a player who left or went out.
+ * @param {Outcome} outcome
+ */
+function inOrder({ winners, scores, places }) {
+  if (places?.length) return places.flat();
+  /** @param {string} name */
+  const won = (name) => Number(winners.includes(name));
+  return Object.keys(scores).sort((a, b) => won(b) - won(a) || scores[b] - scores[a]);
+}
+
+function confetti() {
+  const scraps = Array.from({ length: CONFETTI }, (_nothing, index) => {
+    const vars = { across: ((index * 37) % 100) / 100, late: ((index * 53) % 17) / 17 };
+    return h("i", { class: [`seat-${index % 8}`], vars });
+  });
+  return h(".confetti", { "aria-hidden": true }, scraps);
+}
