@@ -31,7 +31,8 @@ setInterval(() => state.tables.length && redraw(), TICK_MS);
 function draw() {
   const tables = worthShowing();
   const table = tables[Math.floor(Date.now() / TURN_MS) % tables.length];
-  const warning = !state.online && banner(_("No laptop within reach. Trying again: check your Wi-Fi."));
+  const warning =
+    !state.online && banner(_("No laptop within reach. Trying again: check your Wi-Fi."));
   render(document.body, [table ? tableView(table, tables, state) : interval(state), warning]);
   fitToScreen(`${table?.room} ${table?.stage} ${table?.progress} ${state.here.length}`);
 }

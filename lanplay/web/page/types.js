@@ -70,6 +70,8 @@
 /** @typedef {{peers: number, throws: number, shuffles: number, steps: number, digest: string}} Fairness */
 /** @typedef {{winners: string[], scores: Record<string, number>, places?: string[][] | null}} Outcome */
 /** @typedef {{player: string, reason: string}} Cheat */
+/** @typedef {{number?: [number, number], text?: number}} Blank */
+/** @typedef {{question: string, choices: [string, Action][], blank: Blank | null}} FollowUp */
 
 /**
  * @typedef {object} Review
@@ -112,7 +114,7 @@
  * @property {unknown[]} moves
  * @property {number} question
  * @property {number} turn
- * @property {{question: string, choices: [string, Action][]} | null} follow_up
+ * @property {FollowUp | null} follow_up
  * @property {Waiting | null} waiting
  * @property {string[]} overdue
  * @property {string[]} dropping

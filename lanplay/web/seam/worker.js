@@ -19,7 +19,7 @@ const SHARES = { archive: 0.25, python: 0.25, imports: 0.5 };
 /** @type {string[]} */
 const early = [];
 /** @type {(message: string) => void} */
-let deliver = (message) => early.push(message);
+let deliver = (message) => void early.push(message);
 let loaded = 0;
 onmessage = (event) => deliver(event.data);
 

@@ -41,7 +41,11 @@ export function invitation({ qr, urls }) {
 /** @param {Snapshot} room */
 function waitingRoom(room) {
   const bots = room.players.filter((player) => player.bot).map((player) => player.name);
-  const title = h(".titles", h("h2", room.table), h("p", `${room.game.title} · ${roomStatus(room)}`));
+  const title = h(
+    ".titles",
+    h("h2", room.table),
+    h("p", `${room.game.title} · ${roomStatus(room)}`),
+  );
   const seated = people(namesAt(room), namesAt(room), bots);
   return h("section.panel", { key: room.room }, h("header", emblem(room.game), title), seated);
 }

@@ -20,11 +20,9 @@ import { seatClass } from "../kit/people.js";
 
 /**
  * @typedef {object} Controls
- * @property {(item: Item, value?: string | number) => void} press
+ * @property {(item: Item) => void} press
  * @property {(item: Item) => boolean | undefined} awaited For an item whose press is still on its
  *   way to the peer: whether it will be chosen.
- * @property {() => void} redraw
- * @property {number} question
  */
 
 /**

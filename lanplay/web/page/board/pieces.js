@@ -110,9 +110,10 @@ function pile(item, look) {
   const { count = 0 } = item;
   const name = item.label ?? item.face ?? "";
   const print = picture(item, look) ?? h("span.name", name);
-  const figure = count > 0 && h("b.count", { cue: [count, pop] }, count);
+  const figure = count > 1 && h("b.count", count);
   return framed(".pile", item, look, [print, figure], {
     role: item.action ? null : "img",
+    cue: [count, (element) => count > 0 && pop(element)],
     "aria-label": item.spoken ?? `${count} × ${name}`,
     class: [!count && "empty", count > 1 && "stack"],
   });

@@ -102,9 +102,11 @@ function tiles({ items: rows = [], headings = [] }, column, look) {
   for (const row of rows.filter((row) => !isBlank(row))) {
     const cell = row.parts?.[column];
     const areSums = !row.action && (has(row, "faint") || has(row, "strong"));
-    const figure = cell && piece(cell, inside(row, own));
+    const figure = cell?.label || cell?.face ? piece(cell, inside(row, own)) : areSums && "–";
     const isFilled = cell?.label && !has(cell, "preview");
-    const state = { class: [isFilled && "filled", has(cell, "new") && "latest"] };
+    const state = {
+      class: [isFilled && "filled", has(cell, "new") && "latest", has(cell, "good") && "pays"],
+    };
     const content = [h("span.label", row.label), h("span.figure", figure)];
     if (runs.at(-1)?.areSums !== areSums) runs.push({ areSums, tags: [] });
     runs.at(-1)?.tags.push(framed(areSums ? ".sum" : ".tile", row, own, content, state));

@@ -152,7 +152,9 @@ function choices({ items = [] }, look) {
     const name = h("span.name", picture(item, look) ?? badge, h("bdi", item.label));
     const why = !item.action && item.note && phrase({ id: "why", label: item.note }, look);
     const more = h("small.leads-to", partsOf(item, look), why);
-    return framed(".choice", item, look, [name, more], { class: [items.length === 1 && "only"] });
+    return framed(".choice", item, look, [name, more], {
+      class: [items.length === 1 && "only", item.owner && "named"],
+    });
   });
   return h(".choices", { class: [isTerse && "terse"], vars: { count: items.length } }, buttons);
 }

@@ -88,7 +88,8 @@ export class EndScreen {
   #record(table) {
     const page = this.#page;
     const { ending, failure, record } = table;
-    const digest = ending && _("Every player's record has the digest {digest}", { digest: ending.digest });
+    const digest =
+      ending && _("Every player's record has the digest {digest}", { digest: ending.digest });
     const buttons = [
       button(_("Replay"), () => page.go({ do: "replay" }), { icon: "play" }),
       button(_("Save the record"), () => page.saveRecord(), { icon: "save" }),
@@ -107,7 +108,9 @@ export class EndScreen {
     /** @type {LiveDialog} */
     const otherGames = () => ({
       title: _("Which game?"),
-      body: others.map(({ title, name }) => button(title, () => page.go({ do: "rematch", game: name }))),
+      body: others.map(({ title, name }) =>
+        button(title, () => page.go({ do: "rematch", game: name })),
+      ),
     });
     let label = alone ? _("Play again") : _("Rematch");
     if (cheats.length) label = _("Rematch without the cheat");
@@ -116,7 +119,8 @@ export class EndScreen {
       !rematch && others.length > 0 && button(_("Another game"), () => page.open(otherGames)),
       button(label, () => page.go({ do: "rematch" }), { look: "primary" }),
     ];
-    const invitation = rematch && _("{player} has opened a rematch. Join it!", { player: rematch.player });
+    const invitation =
+      rematch && _("{player} has opened a rematch. Join it!", { player: rematch.player });
     const status = invitation || (!is_finished && _("Signing the result"));
     const line = status && h("p.status", { role: "status", class: [rematch && "yours"] }, status);
     return h("footer.dock", line, h(".actions", buttons));

@@ -25,7 +25,9 @@ export function knockingScreen(page, { game, failure, can, record }) {
   const watch = () => page.go({ do: "watch" });
   const slip = h(
     ".slip.paper",
-    failure ? h("p.problem", { role: "alert" }, failure) : h("h2.waiting", _("Knocking at the table")),
+    failure
+      ? h("p.problem", { role: "alert" }, failure)
+      : h("h2.waiting", _("Knocking at the table")),
     can.includes("code") && lineForm(field, submitButton(_("Join")), knock),
     can.includes("watch") && button(_("Watch that table"), watch, { look: "primary" }),
     record && button(_("Save the record"), () => page.saveRecord(), { icon: "save" }),

@@ -25,7 +25,11 @@ export function lobbyScreen(page) {
     h("bdi", name),
   );
   /** @param {LobbyTable[]} tables */
-  const offers = (tables) => h(".offers", tables.map((table) => offer(page, table)));
+  const offers = (tables) =>
+    h(
+      ".offers",
+      tables.map((table) => offer(page, table)),
+    );
   const none = h("p.nobody", _("No table is open yet. Pick a game to open one."));
   const content = h(
     "main.column",
@@ -34,7 +38,10 @@ export function lobbyScreen(page) {
     h("h2", _("Tables on this network")),
     lobby.tables.length ? offers(lobby.tables) : none,
     h("h2", _("Start a game")),
-    h(".shelf", games.map((game) => box(page, game))),
+    h(
+      ".shelf",
+      games.map((game) => box(page, game)),
+    ),
     unplayable.map((sentence) => h("p.small-print", sentence)),
     button(_("Finished games"), () => showHistory(page), { look: "row", icon: "clock" }),
     button(_("What your phone trusts"), () => page.open(trust), { look: "row", icon: "shield" }),
@@ -99,6 +106,8 @@ async function showHistory(page) {
       iconButton("save", _("Save the record"), () => page.saveRecord(record)),
     );
   });
-  const body = rows.length ? h("ul.chairs", rows) : h("p", _("Games that you finish are kept here."));
+  const body = rows.length
+    ? h("ul.chairs", rows)
+    : h("p", _("Games that you finish are kept here."));
   page.open(() => ({ title: _("Finished games"), body }));
 }

@@ -60,7 +60,8 @@ export function newTable(page, game) {
         company(game, choices, change),
         bots(game, choices, change),
         !isAlone && privacy(choices, change),
-        (!isAlone || game.options.length > 0) && h("details", h("summary", _("More choices")), more),
+        (!isAlone || game.options.length > 0) &&
+          h("details", h("summary", _("More choices")), more),
         h("details", h("summary", _("Rules")), paragraphs(game.rules)),
         h(".last", button(isAlone ? _("Play") : _("Open the table"), start, { look: "primary" })),
       ],
@@ -90,7 +91,8 @@ function bots(game, choices, change) {
   const count = stepper(_("Bots"), range, (bots) => change({ bots }));
   return [
     setting(_("Bots"), "", count),
-    choices.bots > 0 && list(_("Kind of bot"), "", game.bots, choices.bot, (bot) => change({ bot })),
+    choices.bots > 0 &&
+      list(_("Kind of bot"), "", game.bots, choices.bot, (bot) => change({ bot })),
   ];
 }
 
@@ -119,7 +121,8 @@ function tableFields(game, choices, change) {
     "aria-label": _("Name of the table"),
     value: choices.table,
     maxlength: TABLE_CHARS,
-    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => change({ table: target.value }),
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
+      change({ table: target.value }),
   });
   const timer = _("When time runs out, a bot makes the move.");
   const hints = _("Everyone may ask for the best move, and everyone sees that it is allowed.");
@@ -127,7 +130,11 @@ function tableFields(game, choices, change) {
     setting(_("Name of the table"), "", name),
     list(_("Start"), "", starts, choices.seats, (seats) => change({ seats })),
     list(_("Turn timer"), timer, timers, choices.turn_s, (turn_s) => change({ turn_s })),
-    setting(_("Hints"), hints, toggle(_("Hints"), choices.hints, (hints) => change({ hints }))),
+    setting(
+      _("Hints"),
+      hints,
+      toggle(_("Hints"), choices.hints, (hints) => change({ hints })),
+    ),
   ];
 }
 

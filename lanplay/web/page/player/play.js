@@ -11,6 +11,7 @@ import { icon } from "../kit/icons.js";
 import { emblem, lookOf, statusLine } from "../table/panels.js";
 import { absence, status } from "../table/sentences.js";
 import { timeAt } from "../table/time.js";
+import { followUp } from "./follow_up.js";
 import { screen, topBar } from "./frame.js";
 import { Layout, PHONE } from "./layout.js";
 import { tableMenu } from "./menu.js";
@@ -46,7 +47,15 @@ export class PlayScreen {
       aside: !PHONE.matches && this.#talk.panel(table),
     });
     const bubble = PHONE.matches && this.#talk.bubble(table);
-    return screen(page, "play", this.#bar(table), bubble, places, spoken(table), this.#followUp(table));
+    return screen(
+      page,
+      "play",
+      this.#bar(table),
+      bubble,
+      places,
+      spoken(table),
+      followUp(page, table),
+    );
   }
 
   /** @param {Snapshot} table */
@@ -93,22 +102,11 @@ export class PlayScreen {
     const takeBack = offer("take_back", _("Take over"));
     return [
       delay && banner(delay, votes),
-      presence === "out" && banner(_("You are out. Stay to see who wins, or leave."), null, "leave"),
+      presence === "out" &&
+        banner(_("You are out. Stay to see who wins, or leave."), null, "leave"),
       table.resting && banner(resting, offer("wake", _("Wake up")), "moon"),
       table.autopilot && banner(_("A bot is playing for you."), takeBack, "bot"),
     ];
-  }
-
-  /**
-   * The hints, or the question whether a slip was meant.
-   * @param {Snapshot} table
-   */
-  #followUp({ follow_up, question }) {
-    if (!follow_up) return null;
-    const page = this.#page;
-    const body = follow_up.choices.map(([label, action]) => button(label, () => page.act(action)));
-    const dismiss = () => page.act({ do: "dismiss", question });
-    return page.frame({ title: follow_up.question, body, dismiss });
   }
 }
 
@@ -117,7 +115,8 @@ export class PlayScreen {
  * @param {Snapshot} table
  */
 function ticker({ board, feed, game, you, stage, moves, players }) {
-  const isGuided = you && stage === "play" && recall("tips") !== "off" && !recall(`played ${game.name}`);
+  const isGuided =
+    you && stage === "play" && recall("tips") !== "off" && !recall(`played ${game.name}`);
   const last = feed.findLast((entry) => !entry.speaker && !entry.is_evident);
   if (isGuided && board?.tip && (moves.length || !last || !PHONE.matches)) {
     return h("p.ticker.tip", icon("hint"), h("span", board.tip));

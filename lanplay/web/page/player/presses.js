@@ -22,23 +22,20 @@ export class Presses {
    */
   controls(question) {
     return {
-      question,
-      press: (item, value) => this.#press(item, question, value),
+      press: (item) => this.#press(item, question),
       awaited: (item) => this.#awaited.get(item.id)?.willBeChosen,
-      redraw: this.#page.redraw,
     };
   }
 
   /**
    * @param {Item} item
    * @param {number} question
-   * @param {string | number} [value]
    */
-  async #press(item, question, value) {
+  async #press(item, question) {
     const isChosen = this.#awaited.get(item.id)?.willBeChosen ?? has(item, "chosen");
     const press = { willBeChosen: item.action?.kind !== "toggle" || !isChosen };
     this.#awaited.set(item.id, press);
-    await this.#page.act({ do: "press", item: item.id, question, value });
+    await this.#page.act({ do: "press", item: item.id, question });
     if (this.#awaited.get(item.id) === press) this.#awaited.delete(item.id);
     this.#page.redraw();
   }

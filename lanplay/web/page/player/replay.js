@@ -41,9 +41,13 @@ export class ReplayScreen {
     );
     const news = replay.feed.filter((entry) => entry.number === step).map((entry) => entry.text);
     if (step === replay.last_step && replay.outcome) news.push(verdict(replay.outcome, null));
-    const places = this.#layout.draw(replay.board, { seats, art: game.art }, {
-      onTable: h("p.ticker", { role: "status" }, h("span", news.join(" · "))),
-    });
+    const places = this.#layout.draw(
+      replay.board,
+      { seats, art: game.art },
+      {
+        onTable: h("p.ticker", { role: "status" }, h("span", news.join(" · "))),
+      },
+    );
     return screen(page, "play.replay", bar, places, this.#controls(replay));
   }
 

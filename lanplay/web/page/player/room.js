@@ -45,7 +45,10 @@ export class RoomScreen {
       h("h2", _("{count} of {most} seats", { count: room.players.length, most: room.most_seats })),
       chairs(room, (name) => this.#aboutPlayer(room, name)),
       room.protocol === 1 && banner(_("older protocol 1: weaker against cheats, and no resting")),
-      h("ul.terms", this.#terms(room).map((term) => h("li", term))),
+      h(
+        "ul.terms",
+        this.#terms(room).map((term) => h("li", term)),
+      ),
       h(
         "button.trust",
         { type: "button", onclick: () => page.open(trust) },
@@ -116,7 +119,8 @@ export class RoomScreen {
     });
     const disabled = !room.can.includes("start");
     const buttons = room.opener && [
-      room.can.includes("add_bot") && button(_("Add a bot"), () => page.open(kinds), { icon: "bot" }),
+      room.can.includes("add_bot") &&
+        button(_("Add a bot"), () => page.open(kinds), { icon: "bot" }),
       button(_("Start the game"), () => page.go({ do: "start" }), { look: "primary", disabled }),
     ];
     const status = h("p.status", { role: "status" }, roomStatus(room));

@@ -17,7 +17,9 @@ const LABEL_LETTERS = 10;
  */
 export function drawReview(review, seats, you) {
   const cards = Object.entries(review.figures).map(([name, figures]) => {
-    const pairs = figures.map((figure, at) => h("div", h("dt", review.columns[at]), h("dd", figure)));
+    const pairs = figures.map((figure, at) =>
+      h("div", h("dt", review.columns[at]), h("dd", figure)),
+    );
     return h(".panel.figures", h("h3", avatar(seats, name), h("bdi", name)), h("dl", pairs));
   });
   const moments = [...review.highlights]
