@@ -35,6 +35,7 @@ class About:
     """Each kind in words, and its name."""
     has_review: bool
     art: Mapping[Face, Art]
+    emblem: Sequence[Face] = ()
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,7 @@ def about(rules: type[Game]) -> About:
         tuple((known.get(kind, kind), kind) for kind in kinds),
         guard.has(rules, "review"),
         presenter_of(rules).art,
+        presenter_of(rules).emblem,
     )
 
 

@@ -171,6 +171,8 @@ class Presenter:
     """Whether the board shows an event so well that the log beside it can leave it out."""
     reads: Callable[[str], Move | None] | None = None
     """Turns a typed line into a move, for a player who uses a screen reader."""
+    emblem: Sequence[Face] = ()
+    """A few faces that stand for the game on a page: 1 to 6 are dice, and any other is a card."""
 
 
 _NO_PRESENTER = Presenter()

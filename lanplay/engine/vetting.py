@@ -20,6 +20,8 @@ from lanplay.text.names import harmless
 
 T = TypeVar("T")
 
+EMBLEM_FACES = 3
+
 _SHAPES: dict[str, Shape] = {"dice": "die", "cards": "card"}
 _ALL_SHAPES, _COLOURS = get_args(Shape), get_args(data.Colour)
 
@@ -149,6 +151,8 @@ def flaws_of_presenter(presenter: Presenter) -> Iterator[str]:
             yield f"a Presenter has {len(data.TAUNTS)} taunts"
         if not 0 <= presenter.bot_pause_s <= 10:
             yield "bot_pause_s lies between 0 and 10"
+        if any(_face(face) != face for face in listed(presenter.emblem, object, EMBLEM_FACES)):
+            yield "an emblem is a list of faces"
         for art in listed(list(presenter.art.values()), Art, limits.MOST_CARDS):
             _one_of(art.colour, _COLOURS, "colour")
             if replace(art, glyph=text(art.glyph)[:1] or "?") != art:

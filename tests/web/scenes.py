@@ -49,9 +49,9 @@ class Evening:
 
     def note_screen(self, scene, *tables, wins=None):
         self.screens[scene] = {
-            **{"language": "en", "urls": [URL, "http://ann-laptop.local:7480/"]},
-            **{"qr": qr_rows(URL), "here": [*self.names, "Noor"], "lobby": self.lobby},
-            **{"tables": tables, "wins": wins or {}},
+            "language": "en", "urls": [URL, "http://ann-laptop.local:7480/"],
+            "qr": qr_rows(URL), "here": [*self.names, "Noor"], "lobby": self.lobby,
+            "tables": tables, "wins": wins or {},
         }
 
     def note_table(self, scene):
@@ -87,7 +87,9 @@ class Evening:
         """The table once it is the player's move, or None when the game is over."""
         seen = await self.player.until(lambda seen: seen["moves"] or seen["is_finished"])
         await self.watcher.until(
-            lambda other: other["fairness"] and other["fairness"]["steps"] >= seen["fairness"]["steps"]
+            lambda other: (
+                other["fairness"] and other["fairness"]["steps"] >= seen["fairness"]["steps"]
+            )
         )
         return seen if seen["moves"] else None
 

@@ -238,4 +238,5 @@ PRESENTER = Presenter(
     bot_pause_s=0.9,
     shows=lambda event: bool(event["event"] == "throw"),
     reads=_read,
+    emblem=(5, 5, 5),
 )

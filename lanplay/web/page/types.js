@@ -59,7 +59,7 @@
  * @property {[string, string][]} bots
  * @property {boolean} has_review
  * @property {Record<string, Art>} art
- * @property {Item[]} [emblem]
+ * @property {(string | number)[]} [emblem]
  */
 
 /** @typedef {{name: string, label: string, help: string, least: number, most: number, default: number}} Option */

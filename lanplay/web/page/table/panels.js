@@ -1,7 +1,7 @@
 /** The parts of a table that a player's page and the big screen both show. */
 
 /** @import {Look} from "../board/look.js" */
-/** @import {About, FeedEntry, Snapshot} from "../types.js" */
+/** @import {About, FeedEntry, Item, Snapshot} from "../types.js" */
 
 import { _, ngettext } from "../../seam/words.js";
 import { piece } from "../board/pieces.js";
@@ -28,15 +28,12 @@ export function lookOf(table) {
  * @param {Pick<About, "title" | "art" | "emblem">} game
  */
 export function emblem({ title, art, emblem: named = [] }) {
-  const faces = Object.keys(art).slice(0, 3);
-  const cards = (faces.length ? faces : [[...title][0]]).map((face) => ({
-    id: face,
-    face,
-    shape: /** @type {const} */ ("card"),
-  }));
-  const items = named.length ? named : cards;
-  const pieces = items.map((item, index) => {
-    const vars = { tilt: index - (items.length - 1) / 2 };
+  const faces = [named, Object.keys(art).slice(0, 3), [[...title][0]]].find((each) => each.length);
+  const pieces = (faces ?? []).map((face, index, all) => {
+    const isDie = typeof face === "number" && face >= 1 && face <= 6;
+    /** @type {Item} */
+    const item = { id: "", face, shape: isDie ? "die" : "card", marks: isDie ? ["new"] : [] };
+    const vars = { tilt: index - (all.length - 1) / 2 };
     return h("span.tilted", { vars }, piece(item, { seats: [], art }));
   });
   return h("span.emblem", { "aria-hidden": true }, pieces);
@@ -44,13 +41,7 @@ export function emblem({ title, art, emblem: named = [] }) {
 
 /** Lanplay's own three dice, and its name. */
 export function logo() {
-  const dice = [5, 3, 6].map((face) => ({
-    id: String(face),
-    face,
-    shape: /** @type {const} */ ("die"),
-    marks: ["new"],
-  }));
-  return h(".logo", emblem({ title: "", art: {}, emblem: dice }), h("h1", "Lanplay"));
+  return h(".logo", emblem({ title: "", art: {}, emblem: [5, 3, 6] }), h("h1", "Lanplay"));
 }
 
 /**
