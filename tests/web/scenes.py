@@ -49,9 +49,13 @@ class Evening:
 
     def note_screen(self, scene, *tables, wins=None):
         self.screens[scene] = {
-            "language": "en", "urls": [URL, "http://ann-laptop.local:7480/"],
-            "qr": qr_rows(URL), "here": [*self.names, "Noor"], "lobby": self.lobby,
-            "tables": tables, "wins": wins or {},
+            "language": "en",
+            "urls": [URL, "http://ann-laptop.local:7480/"],
+            "qr": qr_rows(URL),
+            "here": [*self.names, "Noor"],
+            "lobby": self.lobby,
+            "tables": tables,
+            "wins": wins or {},
         }
 
     def note_table(self, scene):

@@ -11,7 +11,7 @@ import { lookUp } from "../kit/people.js";
 import { picture, pips, playingCard } from "./faces.js";
 import { framed, has } from "./look.js";
 
-const MOST_CHIPS = 5;
+const MOST_CHIPS = 3;
 
 /**
  * @param {Item} item
@@ -126,7 +126,7 @@ function pile(item, look) {
  */
 function chips(item, look) {
   const { count = 0 } = item;
-  const height = count > 0 ? Math.min(String(count).length + 1, MOST_CHIPS) : 0;
+  const height = count > 0 ? Math.min(String(count).length, MOST_CHIPS) : 0;
   const stack = Array.from({ length: height }, () => h("i"));
   const words = [item.label && h("small", item.label), h("b", { cue: [count, pop] }, count)];
   const note = item.note && h("small", item.note);

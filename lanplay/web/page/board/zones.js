@@ -156,7 +156,11 @@ function choices({ items = [] }, look) {
       class: [items.length === 1 && "only", item.owner && "named"],
     });
   });
-  return h(".choices", { class: [isTerse && "terse"], vars: { count: items.length } }, buttons);
+  return h(
+    ".choices",
+    { class: [isTerse && "terse", items.length > MOST_LARGE_PIECES && "many"] },
+    buttons,
+  );
 }
 
 /**

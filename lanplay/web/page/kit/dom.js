@@ -147,8 +147,12 @@ function update(element, tag, cues) {
  * @param {unknown} value
  */
 function set(element, name, value) {
-  if (name.startsWith("on")) Object.assign(element, { [name]: value || null });
-  else if (value === null || value === undefined) element.removeAttribute(name);
+  if (name.startsWith("on")) {
+    // The browser would take a listener's `false` as an order to cancel the event.
+    const listener =
+      typeof value === "function" ? (/** @type {Event} */ event) => void value(event) : null;
+    Object.assign(element, { [name]: listener });
+  } else if (value === null || value === undefined) element.removeAttribute(name);
   else if (typeof value === "boolean" && !name.startsWith("aria-")) {
     element.toggleAttribute(name, value);
   } else element.setAttribute(name, String(value));

@@ -28,5 +28,5 @@ export function screen(page, name, bar, ...content) {
   const { online, table, replay } = page.state;
   const isCutOff = !online && !table?.alone && !replay;
   const warning = isCutOff && banner(_("No laptop within reach. Trying again: check your Wi-Fi."));
-  return h(`.screen.${name}`, { "aria-busy": page.isBusy }, bar, warning, content);
+  return h(`.screen.${name}`, { "aria-busy": page.isWaiting }, bar, warning, content);
 }

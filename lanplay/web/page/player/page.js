@@ -29,6 +29,7 @@ export class Page {
   #toast = { sentence: "", timer: 0 };
   #connect;
   #isBusy = false;
+  #unanswered = 0;
 
   /**
    * @param {(show: (state: PlayerState) => void) => Peer} connect
@@ -50,6 +51,11 @@ export class Page {
 
   get state() {
     return /** @type {PlayerState} */ (this.#state);
+  }
+
+  /** Whether the peer has yet to answer something. */
+  get isWaiting() {
+    return this.#unanswered > 0;
   }
 
   /** Whether the player is on the way to another screen. */
@@ -125,7 +131,7 @@ export class Page {
     return h(
       "dialog",
       { ...props, cue: [title, (element) => element.showModal()] },
-      h(".leaf", { "aria-busy": this.#isBusy }, head, this.#toastLine(), h(".body", body)),
+      h(".leaf", { "aria-busy": this.isWaiting }, head, this.#toastLine(), h(".body", body)),
     );
   }
 
@@ -142,12 +148,16 @@ export class Page {
   /** @param {Promise<unknown> | undefined} work */
   async #showingProblems(work) {
     this.#say("");
+    this.#unanswered++;
     try {
       return { result: await work };
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
       this.#say(problem.message);
       return null;
+    } finally {
+      this.#unanswered--;
+      this.redraw();
     }
   }
 

@@ -37,6 +37,5 @@ export class Presses {
     this.#awaited.set(item.id, press);
     await this.#page.act({ do: "press", item: item.id, question });
     if (this.#awaited.get(item.id) === press) this.#awaited.delete(item.id);
-    this.#page.redraw();
   }
 }

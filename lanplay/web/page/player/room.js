@@ -42,8 +42,14 @@ export class RoomScreen {
     const content = h(
       "main.column",
       this.#directions(room),
-      h("h2", _("{count} of {most} seats", { count: room.players.length, most: room.most_seats })),
-      chairs(room, (name) => this.#aboutPlayer(room, name)),
+      h(
+        "section.seated",
+        h(
+          "h2",
+          _("{count} of {most} seats", { count: room.players.length, most: room.most_seats }),
+        ),
+        chairs(room, (name) => this.#aboutPlayer(room, name)),
+      ),
       room.protocol === 1 && banner(_("older protocol 1: weaker against cheats, and no resting")),
       h(
         "ul.terms",

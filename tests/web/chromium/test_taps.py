@@ -1,0 +1,93 @@
+"""The real page with the real worker, at the size of a phone, by taps alone."""
+
+import pytest
+
+from tests.support.peers import TIMEOUT_S, lanplay, objects
+
+HOSTILE = "<img src=x onerror=hacked()><script>hacked()</script>"
+HOSTILE_NAME = "<img src=x><b>kiwi"
+ANSWERED = """async () => {
+  do await new Promise(requestAnimationFrame);
+  while (document.querySelector("[aria-busy=true]"));
+}"""
+
+
+def arrive(hall, server, name):
+    phone = hall.phone(3, server.url)
+    phone.page.get_by_role("textbox", name="Your name").fill(name)
+    tap(phone, "Play")
+    return phone
+
+
+def tap(phone, name):
+    phone.page.get_by_role("button", name=name).last.tap(timeout=4 * TIMEOUT_S * 1000)
+
+
+def make_a_press(phone):
+    """Press what a hasty player would: a suggested box or button, or else the last choice."""
+    page = phone.page
+    for selector in ("dialog .button", "[data-item].suggested.tile", "[data-item]"):
+        if (targets := page.locator(selector)).count():
+            targets.last.tap()
+            page.evaluate(ANSWERED)
+            return True
+    return False
+
+
+def play_to_the_end(phones):
+    while playing := [phone for phone in phones if not phone.page.locator(".end").count()]:
+        if not any([make_a_press(phone) for phone in playing]):
+            playing[0].page.wait_for_timeout(20)
+
+
+def shown_digest(phone):
+    return phone.page.locator(".digest").inner_text().split()[-1]
+
+
+@pytest.mark.parametrize("game", ["chouffe", "rougaille"])
+def test_two_browsers_and_a_terminal_play_to_one_digest(hall, tmp_path, game):
+    server = hall.serve(1)
+    opener = hall.terminal(2, "host", game, "--players", 3, "--auto", "plain")
+    phones = [arrive(hall, server, name) for name in ("kiwi", "dodo")]
+    for phone in phones:
+        tap(phone, "join")
+    play_to_the_end(phones)
+    digest = opener.end()["digest"]
+    assert [shown_digest(phone) for phone in phones] == [digest] * 2
+    with phones[0].page.expect_download() as download:
+        tap(phones[0], "Save the record")
+    download.value.save_as(path := tmp_path / download.value.suggested_filename)
+    [verdict] = objects(lanplay("verify", path, "--json"))
+    assert (verdict["valid"], verdict["digest"]) == (True, digest)
+
+
+def test_browsers_alone_open_a_private_table_talk_play_and_meet_again(hall):
+    server = hall.serve(1)
+    screen = hall.phone(3, server.url + "screen", viewport={"width": 1920, "height": 1080})
+    kiwi, dodo = arrive(hall, server, HOSTILE_NAME), arrive(hall, server, "dodo")
+    tap(kiwi, "Rougaille Dodo")
+    kiwi.page.get_by_role("switch", name="Private").tap()
+    tap(kiwi, "Open the table")
+    tap(dodo, "join (code)")
+    dodo.page.get_by_role("textbox").fill(kiwi.page.locator(".code").inner_text().upper())
+    tap(dodo, "Join")
+
+    tap(dodo, "Talk")
+    dodo.page.get_by_role("textbox").fill(HOSTILE)
+    tap(dodo, "Send")
+    tap(dodo, "Close")
+    tap(kiwi, "Talk")
+    assert kiwi.page.locator("dialog .speech").inner_text() == HOSTILE
+    tap(kiwi, "Close")
+    for watcher in (dodo, screen):
+        watcher.page.get_by_text(HOSTILE_NAME, exact=True).wait_for()
+    assert [
+        each.page.locator("body :is(img, script)").count() for each in (kiwi, dodo, screen)
+    ] == [0] * 3
+
+    tap(kiwi, "Start the game")
+    play_to_the_end([kiwi, dodo])
+    assert shown_digest(kiwi) == shown_digest(dodo)
+    tap(kiwi, "Rematch")
+    tap(dodo, "Join the rematch")
+    kiwi.page.get_by_text("2 of 8 seats").wait_for()
