@@ -1,5 +1,7 @@
 """The real page with the real worker, at the size of a phone, by taps alone."""
 
+import time
+
 import pytest
 
 from tests.support.peers import TIMEOUT_S, lanplay, objects
@@ -35,9 +37,13 @@ def make_a_press(phone):
 
 
 def play_to_the_end(phones):
+    pressed_s = time.monotonic()
     while playing := [phone for phone in phones if not phone.page.locator(".end").count()]:
-        if not any([make_a_press(phone) for phone in playing]):
-            playing[0].page.wait_for_timeout(20)
+        if sum(map(make_a_press, playing)):
+            pressed_s = time.monotonic()
+        else:
+            assert time.monotonic() < pressed_s + 2 * TIMEOUT_S, playing[0].story()
+            playing[0].page.wait_for_timeout(50)
 
 
 def shown_digest(phone):
