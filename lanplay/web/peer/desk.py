@@ -44,6 +44,8 @@ PACE = 1.0
 """Bots pause as long as their game suggests, so that people can follow."""
 DRAW_S = 0.03
 """Changes that come within this time share one snapshot."""
+SLOWEST_DRAW_S = 0.2
+"""A slow phone waits longer, so that snapshots take at most a fifth of its time."""
 
 
 class Desk:
@@ -68,6 +70,7 @@ class Desk:
         self._served: dict[str, object] = {}
         """For the room that the server last told of: whose page each browser runs."""
         self._rested_at: object = None
+        self._draw_after_s = DRAW_S
         self._draw_due = False
 
     async def start(self, wishes: Mapping[str, str]) -> None:
@@ -281,10 +284,10 @@ class Desk:
     def _draw_soon(self) -> None:
         if not self._draw_due:
             self._draw_due = True
-            asyncio.get_running_loop().call_later(DRAW_S, self._draw)
+            asyncio.get_running_loop().call_later(self._draw_after_s, self._draw)
 
     def _draw(self) -> None:
-        self._draw_due = False
+        self._draw_due, started_s = False, time.monotonic()
         table = self._visit.snapshot() if self._visit else None
         if table and table.is_finished and "games" not in self._shown:
             self._show_games()
@@ -293,6 +296,8 @@ class Desk:
             served=self._served.get(table.room.hex(), {}) if table else {},
             replay=as_json(self._replay.snapshot()) if self._replay else None,
         )
+        took_s = time.monotonic() - started_s
+        self._draw_after_s = min(max(DRAW_S, 4 * took_s), SLOWEST_DRAW_S)
         if table and self._is_hidden and "rest" in table.can:
             self._rest_again(table)
 

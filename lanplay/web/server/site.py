@@ -39,7 +39,7 @@ POLICY = (
 FOR_GOOD = "max-age=31536000, immutable"
 FOR_AN_EVENING = "max-age=43200"
 """With its server dead, a page can still be opened again, and finish through another."""
-FIRST_MODULES = 260
+FIRST_MODULES = 170
 """About how many modules a browser imports before its first screen, for the progress bar."""
 _EMPTY_ZIP = b"PK\x05\x06" + bytes(18)
 _STATIC = re.compile(r"/static-[0-9a-f]+/")

@@ -104,6 +104,8 @@ def test_a_frozen_browser_holds_nobody_up_before_its_turn_and_then_is_named(hall
     first.wait("score", player="kiwi")
     kiwi.hide()
     kiwi.until("state.table.resting")
+    kiwi.act("say", text="Back soon")  # It travels behind the rest, so that has arrived too.
+    first.wait("say", player="kiwi")
     with kiwi.frozen():
         first.wait("away", player="kiwi", resting=True)
         for terminal in (first, second):
@@ -138,7 +140,7 @@ def test_a_browser_that_is_reloaded_at_any_moment_is_never_named_a_cheat(hall):
 
 def test_when_its_server_is_killed_a_browser_finishes_through_another(hall):
     first, second = hall.serve(1), hall.serve(4)
-    opener = hall.terminal(2, "host", "chouffe", "--players", 3, *AUTO, "--bot-pause", 0.1)
+    opener = hall.terminal(2, "host", "chouffe", "--players", 3, *AUTO, "--bot-pause", 0.05)
     phones = [sit(hall, 3, first, name) for name in ("kiwi", "dodo")]
     playing(*phones, steps=10)
     first.kill()
