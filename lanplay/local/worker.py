@@ -45,6 +45,10 @@ class Worker:
             self._thread.start()
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(do(), self._loop))
 
+    async def loaded(self) -> None:
+        """Wait until the app is imported. Two threads that import the node at once can fail."""
+        await self.run(lambda _app: asyncio.sleep(0))
+
     def relay(self, callback: Callable[P, object]) -> Callable[P, None]:
         """A function for the app to call, which has `callback` called on the screen's loop."""
 

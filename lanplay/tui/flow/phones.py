@@ -30,9 +30,9 @@ async def invite_phones(
         if room is not None:
             links[:0] = [table_link(links[0], room.room, code) for code in (room.code, None)]
             await evening.worker.run(lambda _app: _offer(serving.server, room))
-        await evening.stage.ask(
-            PhonesDialog(serving.urls, links, lambda: serving.players, relevant)
-        )
+        code = room.code if room else None
+        dialog = PhonesDialog(serving.urls, links, lambda: serving.players, relevant, code)
+        await evening.stage.ask(dialog)
 
 
 async def serve_on(evening: Evening) -> None:

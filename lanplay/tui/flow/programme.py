@@ -99,6 +99,8 @@ async def _grant(evening: Evening, wish: Wish | str) -> None:
     if wish is Wish.SETTINGS:
         await evening.stage.show(Preferences(evening))
         return
+    with evening.stage.holding_keys():
+        await evening.worker.loaded()
     if wish is Wish.PHONES:
         from lanplay.tui.flow.phones import invite_phones
 

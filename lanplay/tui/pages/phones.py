@@ -22,21 +22,24 @@ class PhonesDialog(Dialog[None]):
         links: Sequence[str],
         players: Callable[[], Sequence[str]],
         relevant: Callable[[], bool] | None = None,
+        code: str | None = None,
     ) -> None:
         self.relevant = relevant
-        self._urls, self._players = urls, players
+        self._urls, self._players, self._code = urls, players, code
         can_draw = "▀▄█".encode(sys.stdout.encoding or "utf-8", "replace") != b"???"
-        self._codes = [qr_lines(link) for link in links] if can_draw else []
+        self._drawings = [qr_lines(link) for link in links] if can_draw else []
 
     def body(self, size: Size) -> Lines:
         address = line(self._urls[0], "accent strong")
-        for code in self._codes:
-            width = len(code[0])
-            if len(code) < size.height and width + LEAST_TEXT_WIDTH <= size.width:
+        if self._code:  # The link that holds it may be too long for this window.
+            address += line(f"   {_('code:')} ") + line(self._code, "accent strong")
+        for drawn in self._drawings:
+            width = len(drawn[0])
+            if len(drawn) < size.height and width + LEAST_TEXT_WIDTH <= size.width:
                 told = [wrap(words, size.width - width - 2) for words in self._sentences()]
-                rows = [line(row, "paper") for row in code]
-                return [*beside(rows, width, stack(told, len(code))[: len(code)]), address]
-        small = [_("A larger window shows a QR code.")] if self._codes else []
+                rows = [line(row, "paper") for row in drawn]
+                return [*beside(rows, width, stack(told, len(drawn))[: len(drawn)]), address]
+        small = [_("A larger window shows a QR code.")] if self._drawings else []
         told = [wrap(words, size.width) for words in (*small, *self._sentences())]
         return stack([[address], *told], size.height)
 
