@@ -1,14 +1,26 @@
 """Run many games through faults and lies: python -m tests.simulator --liars --games 10000"""
 
 import argparse
+import re
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
-from tests.simulator.storm import attempt
+from tests.simulator import unmended
+from tests.simulator.storm import attempt, complaints
 
 PROGRESS_EVERY = 250
+
+
+def search(take_out, seeds):
+    with take_out():
+        for seed in seeds:
+            if re.search(unmended.HARMS[take_out], said := complaints(seed, protocol=1)):
+                print(f"seed {seed}:\n{said}")
+                return 0
+    print("No liar did that harm: try more games.")
+    return 1
 
 
 def main():
@@ -18,8 +30,15 @@ def main():
     parser.add_argument("--real", type=int, default=0, help="how many use the real cryptography")
     parser.add_argument("--liars", action="store_true", help="up to half of each table lies")
     parser.add_argument("--jobs", type=int, default=None, help="processes (default: all cores)")
+    parser.add_argument(
+        "--unmended",
+        choices=[take_out.__name__ for take_out in unmended.HARMS],
+        help="play version 1 without this mend, until the liars do its harm",
+    )
     args = parser.parse_args()
     seeds = range(args.first, args.first + args.games)
+    if args.unmended:
+        return search(getattr(unmended, args.unmended), seeds)
     real = [index < args.real for index in range(args.games)]
     total = Counter()
     with ProcessPoolExecutor(args.jobs) as pool:

@@ -78,7 +78,7 @@ BUGS = {
     half_is_a_majority: "different results|took back steps",
     the_last_move_is_the_end: "different results|seeds were opened|seed was opened",
     a_holder_gives_its_own_share: "can be opened",
-    a_reporter_plays_on: "took back steps",
+    a_reporter_plays_on: "signed two things that exclude each other",
     patience_never_runs_out: "it hangs",
 }
 """Each with what the referee says of it."""

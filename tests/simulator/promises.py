@@ -1,7 +1,7 @@
-"""The five promises of docs/security.md, watched from outside the nodes.
+"""The promises of docs/security.md, watched from outside the nodes.
 
 Each complaint begins with the number of its promise. One that begins with 0 breaks a rule that
-holds whatever the others do: an honest peer keeps its word and its secrets, and does not break.
+holds whatever the others do: an honest peer keeps its word, and does not break.
 """
 
 from collections import Counter
@@ -80,7 +80,7 @@ class Referee:
             if state.membership.epoch > self._epochs[state.me]:
                 self._check_rulings(laptop, state)
             if self._shares.open_a_hand(state.log, state.me):
-                self.require(self.is_split(), f"0: a card in the hand of {laptop} can be opened")
+                self.require(self.is_split(), f"2: a card in the hand of {laptop} can be opened")
         if box.record:
             self._keep(laptop, box.record)
         for news in box.news:
@@ -90,13 +90,13 @@ class Referee:
                 case Failed(problem) if state and not isinstance(problem, Departed):
                     is_wronged = self.conditions.was_connected(state.me, STALE_S)
                     is_wronged &= state.me in state.membership.members and not self.is_split()
-                    self.require(not is_wronged, f"5: {laptop} had to stop: {problem}")
+                    self.require(not is_wronged, f"6: {laptop} had to stop: {problem}")
                 case Ended() | Cheated():
                     self.ends[laptop] = news, state
                 case Released() if state.me is not None:
                     self._check_release(laptop, state)
                 case Happened({"event": "draw" | "offer" | "pass", "card": _, "player": player}):
-                    self.require(player == laptop.name, f"0: {laptop} was shown {player}'s card")
+                    self.require(player == laptop.name, f"2: {laptop} was shown {player}'s card")
 
     def _check_rulings(self, laptop, state):
         self.require(not state.split, f"0: a vote took back steps that {laptop} had played")
@@ -105,7 +105,7 @@ class Referee:
                 is_wronged = cause is Cause.DROPPED and peer not in self._liars
                 if is_wronged and self.conditions.was_connected(peer, STALE_S):
                     name = state.roster.names[peer]
-                    self.require(False, f"2: {name} was dropped, though honest and connected")
+                    self.require(False, f"4: {name} was dropped, though honest and connected")
         self._epochs[state.me] = state.membership.epoch
 
     def _check_release(self, laptop, state):
@@ -115,7 +115,7 @@ class Referee:
             is_linked = any(end.other.laptop is other for end in laptop.ends.values())
             if is_linked and all(conditions.was_connected(p, CATCH_UP_S) for p in (peer, state.me)):
                 has_ending = other.state.is_over or self.is_split()
-                self.require(has_ending, f"5: {laptop} went while {other} lacked the ending")
+                self.require(has_ending, f"6: {laptop} went while {other} lacked the ending")
 
     def take_unfinished_record(self, laptop):
         """What this peer would write if its player gave up now."""
@@ -159,7 +159,7 @@ class Referee:
         if self.is_split() and self._may_split():
             self.tally["split"] += 1
         elif self.conditions.can_finish() and (waiting := self.waiting()):
-            self.require(False, f"5: it hangs, and strands {waiting}")
+            self.require(False, f"6: it hangs, and strands {waiting}")
 
     def _check_results(self):
         ends = self.ends.values()
@@ -174,11 +174,11 @@ class Referee:
             state = self.conditions.states[peer]
             is_kept = state.log.digest.hex() == digest and not laptop.heard(Cheated)
             self.require(
-                is_kept, f"1: the result of {laptop} was undone, after its seed was opened"
+                is_kept, f"3: the result of {laptop} was undone, after its seed was opened"
             )
         if len(results) > 1 or len(set(opened.values())) > 1:
             self.tally["with two endings"] += 1
-            self.require(self._may_split(), f"1: peers ended with different results: {results}")
+            self.require(self._may_split(), f"3: peers ended with different results: {results}")
             return
         ended = [(end, state) for end, state in ends if isinstance(end, Ended)]
         stories = {repr(_public_story(state)) for _end, state in ended}
@@ -187,7 +187,7 @@ class Referee:
             is_early = not {*opened.values()} <= {end.digest}
             self.require(not is_early or self._may_split(), "0: a seed was opened before the end")
             is_bare = self._shares.open_a_stock(state.log, self._seeds) and not self.is_split()
-            self.require(not is_bare, "0: a card in the stock can be opened")
+            self.require(not is_bare, "2: a card in the stock can be opened")
 
     def _check_names(self):
         honest = {self.world.laptops[peer].name for peer in self.conditions.honest}
@@ -195,16 +195,16 @@ class Referee:
             laptop = self.world.laptops[peer]
             for cheat in state.cheats:
                 self.require(
-                    cheat.player not in honest, f"2: {laptop} calls {cheat.player} a cheat"
+                    cheat.player not in honest, f"4: {laptop} calls {cheat.player} a cheat"
                 )
             is_torn = contradict(self.archive.by(peer), state.roster.protocol)
-            self.require(not is_torn, f"4: {laptop} has signed two things that exclude each other")
+            self.require(not is_torn, f"7: {laptop} has signed two things that exclude each other")
         for laptop, (end, state) in self.ends.items():
             if isinstance(end, Ended):
-                self.require(honest.isdisjoint(end.false_seeds), "2: a true seed was called false")
+                self.require(honest.isdisjoint(end.false_seeds), "4: a true seed was called false")
             elif state.roster.protocol > 1:
                 is_forked = self.is_split() or len(self._liars) > 1
-                self.require(is_forked, f"3: a cheat ended the game of {laptop}, on one log")
+                self.require(is_forked, f"5: a cheat ended the game of {laptop}, on one log")
             else:
                 self._check_proof_is_shared(laptop)
 
@@ -214,7 +214,7 @@ class Referee:
         for peer, state in self.conditions.states.items():
             is_ignored = stopped not in state.membership.members and not state.foul
             other = self.world.laptops[peer]
-            self.require(not is_ignored, f"3: {other} ignored the proof that stopped {laptop}")
+            self.require(not is_ignored, f"5: {other} ignored the proof that stopped {laptop}")
 
     def _check_journal(self):
         """One honest peer's journal, drawn at random, must lead back to where that peer is."""
@@ -227,7 +227,7 @@ class Referee:
         self.tally["journals resumed"] += 1
         if laptop in self.ends:
             is_same = again.is_over and _ending(again) == _ending(live)
-            self.require(is_same, f"1: the journal of {laptop} has lost its ending")
+            self.require(is_same, f"3: the journal of {laptop} has lost its ending")
         elif not laptop.last_word:
             is_same = again.log.passes(live.log.step, live.log.digest)
             is_same &= again.membership.epoch == live.membership.epoch
@@ -242,7 +242,7 @@ class Referee:
             try:
                 state, verdict = examine(record, self.world.rules)
             except BadRecord as refusal:
-                self.require(False, f"4: a record of {laptop} is refused: {refusal}")
+                self.require(False, f"7: a record of {laptop} is refused: {refusal}")
                 continue
             self.tally["records verified" if state.is_over else "unfinished records verified"] += 1
             self._check_backing(state, verdict, f"the record of {laptop}")
@@ -263,7 +263,7 @@ class Referee:
         """Liars alone decide nothing in a valid record, until they are most of the active peers."""
         log, names = state.log, state.roster.names
         is_fair = all(names.index(cheat.player) in self._liars for cheat in state.cheats)
-        self.require(is_fair, f"2: {what} calls an honest player a cheat")
+        self.require(is_fair, f"4: {what} calls an honest player a cheat")
         decisions = [
             ("a departure", ruling.acceptors, min(log.cuts[peer] for peer in ruling.departing))
             for ruling in state.membership.rulings
@@ -277,17 +277,17 @@ class Referee:
                 self.tally["records in which liars had the majority"] += 1
                 return
             is_backed = not self._liars.issuperset(deciders)
-            self.require(is_backed, f"1: {what} is valid, though a few liars decided {matter}")
+            self.require(is_backed, f"3: {what} is valid, though a few liars decided {matter}")
         if state.foul and state.roster.protocol > 1 and self._liars >= state.notes.of(Halt).keys():
             is_doubted = verdict.doubts or is_majority(self._liars, state.voters)
-            self.require(is_doubted, f"1: {what} is not doubted, though only liars halted in it")
+            self.require(is_doubted, f"3: {what} is not doubted, though only liars halted in it")
 
     def _check_comparison(self, checked):
         comparison, names = compare(checked), checked[0][1].roster.names
         named = {names.index(name) for name in comparison.signed_both}
-        self.require(named <= self._liars, f"4: comparing records names {comparison.signed_both}")
+        self.require(named <= self._liars, f"7: comparing records names {comparison.signed_both}")
         endings = {_ending(state) for _record, state in checked if state.is_over}
-        self.require(len(endings) <= 1 or not comparison.agree, "4: two endings are said to agree")
+        self.require(len(endings) <= 1 or not comparison.agree, "7: two endings are said to agree")
 
 
 def _differ(one, other):

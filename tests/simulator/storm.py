@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from random import Random
 
 from lanplay.node import Profile
-from lanplay.node.commands import Doze, Leave
+from lanplay.node.commands import Doze, Hurry, Leave
 from lanplay.node.news import Cause, Ended, Failed, Released
 from lanplay.node.views import Act
 from lanplay.wire.statements import Accept, Report
@@ -15,12 +15,13 @@ from tests.simulator.games import ShortChouffe as ShortChouffe
 from tests.simulator.games import draw_game
 from tests.simulator.liar import Liar
 from tests.simulator.lies import Coalition
-from tests.simulator.promises import Referee
+from tests.simulator.promises import Broken, Referee
 from tests.simulator.stand_ins import shortcuts, stand_ins
 from tests.simulator.world import STRIDE_S, Weather, World
 
 CALM_S = 200
 """How long a table has to finish once the faults have stopped. The liars never stop."""
+HURRY_EVERY_S = 20
 HOPELESS_S = 4
 """How long a table without an honest majority is still watched, for what it must not do."""
 
@@ -48,7 +49,7 @@ class Storm:
             profile=lambda name: Profile(name, "random", pause_s),
             until=lambda: world.laptops[0].state,
             options=options,
-            turn_s=1 if liars else 0,
+            turn_s=seed % 2 if liars else 0,
         )
         self.honest = [self.peers[peer] for peer in self.conditions.honest]
         world.weather = Weather(
@@ -295,10 +296,18 @@ class LyingStorm(Storm):
             victim=rng.choice(self.conditions.honest),
         )
         shared = rng.random() if rng.random() < 0.3 else None  # then they act in step
+        world.later(HURRY_EVERY_S, self._hurry)
         self.liars = [
             Liar(world, laptop, self.coalition, shared or rng.random())
             for laptop in laptops.values()
         ]
+
+    def _hurry(self):
+        """Without a turn timer, this is all that players can do about a liar that never moves."""
+        self.world.later(HURRY_EVERY_S, self._hurry)
+        for laptop in self._alive():
+            if laptop.state and self.world.now_s >= laptop.asleep_until_s:
+                self.world.command(laptop, Hurry())
 
     def _forge(self):
         states = list(self.conditions.states.values())
@@ -329,6 +338,15 @@ def storm(seed, *, real=False, liars=False, protocol=None):
                 f"seed {seed}: python -m tests.simulator --first {seed} --games 1{flags}"
             )
             raise
+
+
+def complaints(seed, protocol):
+    """All that the referee says of a storm with liars."""
+    try:
+        storm(seed, liars=True, protocol=protocol)
+    except Broken as broken:
+        return str(broken)
+    return ""
 
 
 def attempt(seed, real, liars):

@@ -98,9 +98,9 @@ def charter_swap():
 
 
 HARMS = {
-    minority: "1: a forged record is valid, though a few liars decided a departure",
-    eject: r"2: \w+ was dropped, though honest and connected",
-    proof_ignored: r"3: \w+ ignored the proof that stopped",
-    after_end: r"1: the result of \w+ was undone",
+    minority: "3: a forged record is valid, though a few liars decided a departure",
+    eject: r"4: \w+ was dropped, though honest and connected",
+    proof_ignored: r"5: \w+ ignored the proof that stopped",
+    after_end: r"3: the result of \w+ was undone",
 }
 """Those that the simulator must find by itself, each with what the referee says of it."""
