@@ -81,9 +81,9 @@ class Log:
         if not self.has(play, self.number):
             return None
         step = self.steps[play.step]
-        if step.speakers is None or author in step.paid or author not in step.active:
+        if step.speakers is None or author not in step.active:
             return None
-        if author in step.bodies:
+        if author in step.bodies and author not in step.paid:
             return None if play.body == step.bodies[author] else TWO_STORIES
         if author not in step.speakers:
             return "played out of turn"

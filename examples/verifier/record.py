@@ -73,6 +73,7 @@ def verify(data):
     require(claim.unfinished or not verdict.summary.unfinished, "it is incomplete")
     require(verdict.summary == claim, "its summary is not what its game comes to")
     if claim.unfinished:
+        require(not notes[Halt], "it is unfinished, and yet has a halt")
         raise Unfinished(verdict)
     return verdict
 

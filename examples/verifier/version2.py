@@ -81,23 +81,29 @@ class NewVotes(Votes):
             if peer in log.steps[step].active and log.has(said, step) and said.epoch <= self.epoch
         }
 
+    def _all_leavers(self, log, farewells, step):
+        leavers = self._leavers(log, self.all_of(farewells, Farewell), step)
+        require(len(leavers) == len(farewells), "a decree has a farewell that is void")
+        return leavers
+
     def _take(self, log, decree):
         motion, acceptors = self.accepted(decree)
-        require(not decree.farewells, "a decree has farewells of its own")
         is_in_place = max(motion.step, self._furthest) == log.number and not log.steps[-1].bodies
         require(is_in_place, "a decree is out of order")
         require(log.has(motion, log.number), "a decree is about another game")
         require(all(motion.step > cut for cut in self.cuts.values()), "a decree undoes another")
 
         active = set(log.steps[motion.step].active)
-        leavers = self._leavers(log, self.all_of(motion.farewells, Farewell), motion.step)
-        require(len(leavers) == len(motion.farewells), "a decree has a farewell that is void")
+        leavers = self._all_leavers(log, motion.farewells, motion.step)
         cheats = sorted(active.intersection(motion.expelled))
         expelled = {peer: self._proofs.against(log, peer, motion.step) for peer in cheats}
         is_proven = len(expelled) == len(motion.expelled) and all(expelled.values())
         require(is_proven, "a decree expels a peer without proof")
         voters = active - leavers - expelled.keys()
-        require(is_majority(acceptors, voters), "a decree has no majority")
+        # Whoever has lost its vote since the motion was put, and has not accepted, is not counted.
+        out = self._all_leavers(log, decree.farewells, motion.step)
+        out |= {peer for peer in voters if self._proofs.against(log, peer, motion.step)}
+        require(is_majority(acceptors, voters - (out - acceptors)), "a decree has no majority")
 
         if motion.reports:
             departing = active - self._stayers(log, motion, voters)

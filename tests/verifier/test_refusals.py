@@ -15,12 +15,25 @@ from lanplay.games.rougaille import Rougaille
 from lanplay.log.record import read_record
 from lanplay.log.roster import sign_charter
 from lanplay.wire.messages import Chartered, Decree, Exhibit
-from lanplay.wire.statements import STATEMENTS, Close, Halt, Opening, Play, Rest, Signed
+from lanplay.wire.statements import (
+    STATEMENTS,
+    Accept,
+    Close,
+    Farewell,
+    Halt,
+    Motion,
+    Opening,
+    Play,
+    Rest,
+    Signed,
+)
 from lanplay.wire.stored import ENTRIES, Paid
 from tests.cheats import simulated
+from tests.node.tables import reach_step, signed_by
 from tests.simulator.world import World
 from tests.verifier.records import (
     accepted_by,
+    as_it_stands,
     claiming,
     entries_of,
     just_after,
@@ -232,18 +245,58 @@ def test_a_motion_must_be_sound_though_all_have_accepted_it(cheat, change, verif
     assert accepted_by(resealed(entries)) == verifiers
 
 
-def test_a_part_is_paid_only_by_a_rest_that_has_it():
+@pytest.mark.parametrize(
+    ("word", "verifiers"), [("farewell", BOTH), ("later farewell", []), ("foul", BOTH), (None, [])]
+)
+def test_a_decree_need_not_count_a_voter_that_has_since_left_or_cheated(word, verifiers):
+    world = World(Chouffe)
+    ann, bob, _cat, dan = world.seat(4)
+    reach_step(world, ann, 4)
+    step, digest = 3, ann.state.log.pages[3].digest
+
+    def note(laptop, statement):
+        return ENTRIES.decode(signed_by(laptop, statement))
+
+    accept = Accept(0, 8, Motion((), (), step, digest))
+    farewell = note(dan, Farewell(int(word == "later farewell"), True, step, digest))
+    farewells = (farewell,) if word and "farewell" in word else ()
+    added = [Exhibit(note(dan, Play(step, digest, b"false")))] if word == "foul" else []
+    added.append(Decree((note(ann, accept), note(bob, accept)), farewells))
+    entries = entries_of(as_it_stands(ann))
+    at = entries.index(ann.state.log.pages[step].plays[0].frame)
+    forged = resealed([*entries[:at], *map(ENTRIES.encode, added)])
+    claims = {"digest": digest.hex(), "cheat": "dan" if word == "foul" else ""}
+    assert accepted_by(claiming(forged, **claims)) == verifiers
+
+
+def test_a_part_is_paid_only_by_a_rest():
     assert accepted_by(without(*RESTS, Rest)) == []
-    entries = entries_of(record_of(*RESTS))
-    rest, paid = places_of(Rest, entries)[0], places_of(Paid, entries)[0]
-    rester = ENTRIES.decode(entries[paid]).peer
-    later = [at for at in places_of(Play, entries) if at > rest]
-    own = [at for at in later if ENTRIES.decode(entries[at]).author == rester][:6]
-    assert own
-    for at in own:
-        step = STATEMENTS.decode(ENTRIES.decode(entries[at]).payload).step
-        forged = [*entries[:at], ENTRIES.encode(Paid(rester, step)), *entries[at + 1 :]]
-        assert accepted_by(resealed(forged)) == []
+
+
+def test_a_rest_pays_neither_for_its_keepers_throws_nor_for_the_common_chain():
+    world = World(Chouffe)
+    laptops = world.seat(4)
+    reach_step(world, laptops[0], 4)
+    state, entries = laptops[0].state, entries_of(as_it_stands(laptops[0]))
+    pages, order = state.log.pages, [state.roster.names.index(s) for s in state.log.table.seats]
+
+    def paid_early(peer, step, chain):
+        commitment = pages[0].plays[peer].statement.body[32 * chain :][:32]
+        play = pages[step].plays[peer]
+        rest = signed_by(laptops[peer], Rest(1, b"\1" + commitment + play.statement.body))
+        at = entries.index(play.frame)
+        return resealed([*entries[:at], rest, ENTRIES.encode(Paid(peer, step)), *entries[at + 1 :]])
+
+    assert [accepted_by(paid_early(peer, 1, 0)) for peer in order] == [[]] * 4
+    first_throws = [accepted_by(paid_early(peer, 3, order[0] + 1)) for peer in order]
+    assert first_throws == [[], [], BOTH, BOTH]
+
+    # The rester's own play for that step is no evidence, unless it is false.
+    rester, true = laptops[order[-1]], pages[3].plays[order[-1]].statement
+    paid = entries_of(paid_early(order[-1], 3, order[0] + 1))
+    for body, cheat in ((true.body, ""), (bytes(32), rester.name)):
+        shown = Exhibit(ENTRIES.decode(signed_by(rester, replace(true, body=body))))
+        assert accepted_by(claiming(resealed([*paid, ENTRIES.encode(shown)]), cheat=cheat)) == BOTH
 
 
 def test_a_charter_that_gives_a_guest_a_bot_is_refused():
