@@ -58,6 +58,10 @@ class Liar:
         self._inventor = Inventor(coalition, laptop)
         self._repertoire, self._cues = _narrowed(self._rng, LIES), _narrowed(self._rng, CUES)
         self._habits = [self._draw_habit() for _ in range(self._rng.randint(2, 7))]
+        self._speaks_last = (sly := Random(f"sly/{seed}")).random() < 0.3
+        """It hears the others' parts in a step before it gives its own, and so knows first."""
+        if self._speaks_last:
+            self._habits.append(self._draw_whisper(sly))
         self._withheld = {}
         """Until when, for each kind of statement and listener."""
         self._stalls_until_s = 0
@@ -80,9 +84,25 @@ class Liar:
 
         node.receive = lambda link, frame, now: frame in forged or receive(link, frame, now)
         speaker._play = play_and_think_of_another
-        speaker._may_play = lambda: self._world.now_s >= self._stalls_until_s and may_play()
+        speaker._may_play = lambda: self._is_willing() and may_play()
+
+    def _is_willing(self):
+        waits = self._speaks_last and not set(self._state.log.missing).isdisjoint(
+            self._coalition.honest
+        )
+        return not waits and self._world.now_s >= self._stalls_until_s
 
     # Habits
+
+    def _draw_whisper(self, rng):
+        """At a turning point, the victim is told a lie in place of what the others hear."""
+        cue = rng.choice(["own move", "own retirement", "played out", Opening])
+        kind, victim = (
+            rng.choice(["out of turn", "story", Farewell, Close]),
+            [self._coalition.victim],
+        )
+        deeds = [(0, self._withhold, (Play, Close), victim, 0.5), (0, self._tell, kind, victim)]
+        return Habit(cue, 1, deeds, 1)
 
     def _draw_habit(self):
         rng = self._rng

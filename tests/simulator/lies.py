@@ -171,6 +171,11 @@ class Inventor:
             ]
         )
 
+    def _out_of_turn(self):
+        pages = enumerate(self._log.pages)
+        places = [(n, page.digest) for n, page in pages if self._me not in (page.speakers or ())]
+        return Play(*self._rng.choice(places), b"?") if places else []
+
     def _story(self):
         return self.other_stories[-1] if self.other_stories else []
 
@@ -244,6 +249,7 @@ class Inventor:
 
 MAKERS = {
     Play: Inventor._play,
+    "out of turn": Inventor._out_of_turn,
     "story": Inventor._story,
     Rest: Inventor._rest,
     Pulse: Inventor._pulse,

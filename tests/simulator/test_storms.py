@@ -11,7 +11,9 @@ from tests.simulator.promises import Broken
 from tests.simulator.storm import complaints, storm
 
 FINDS = {
+    unmended.minority: 249,
     unmended.eject: 44967,
+    unmended.proof_ignored: 146,
     unmended.after_end: 1068,
 }
 """Seeds with which the liars stumble on each harm. `--unmended` searches for new ones."""
