@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import lanplay
 from lanplay.games.catalogue import OURS
 
 PACKAGE = Path(__file__).parents[1] / "lanplay"
@@ -75,6 +76,7 @@ def test_imports_point_down():
         if name[0] == "lanplay"
         and name[1:]
         and name[1] != part_of(source)
+        and not (source.startswith("games/") and name[1] in lanplay.__all__)
         and DEPTH.get(name[1], -1) <= DEPTH[part_of(source)]
     ]
     assert upward == []

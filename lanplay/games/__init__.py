@@ -1,7 +1,7 @@
 """The games that come with Lanplay, one folder each, and the finding of any game.
 
 A folder holds all that is known of its game: rules, board, bots, words and review. To add one,
-write the folder and list it here.
+write the folder and list it in `SHELF`.
 """
 
 OURS = {
@@ -9,6 +9,11 @@ OURS = {
     "rougaille": "lanplay.games.rougaille:Rougaille",
 }
 """Each game's name and class. The first is played where a command names none."""
+
+SHELF = {
+    "hearts": "lanplay.games.hearts:Hearts",
+}
+"""The games that are listed after those. Plug-ins had these names first, and may keep them."""
 
 ADVISER = "lanplay.games.chouffe.adviser"
 """The module behind `lanplay advise`."""

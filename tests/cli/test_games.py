@@ -1,3 +1,4 @@
+from lanplay.games import SHELF
 from tests.support.games import PIG, plug_in
 from tests.support.peers import lanplay, objects
 
@@ -14,8 +15,8 @@ def test_our_games_are_listed_with_their_options_and_bots():
 
 
 def test_the_json_lines_are_the_same_in_any_language():
-    chouffe, rougaille = objects(lanplay("games", "--json"))
-    assert objects(lanplay("games", "--json", "--lang", "fr")) == [chouffe, rougaille]
+    chouffe, rougaille, *shelf = objects(lanplay("games", "--json"))
+    assert objects(lanplay("games", "--json", "--lang", "fr")) == [chouffe, rougaille, *shelf]
     assert (chouffe["game"], chouffe["players"]) == ("chouffe", {"least": 1, "most": 8})
     assert [option["name"] for option in rougaille["options"]] == ["ingredients", "copies"]
     assert {"random", "plain", "best"} <= set(rougaille["bots"])
@@ -28,7 +29,7 @@ def test_a_broken_plug_in_is_named_with_its_traceback_and_the_others_work(tmp_pa
 
     listed = lanplay("games", "--json", env=env)
     assert listed.returncode == 0
-    assert [(line["event"], line["game"]) for line in objects(listed)][2:] == [
+    assert [(line["event"], line["game"]) for line in objects(listed)][2 + len(SHELF) :] == [
         ("game", "pig"),
         ("broken", "crash"),
     ]

@@ -174,7 +174,12 @@ def test_broken_plug_ins_are_named_and_the_others_work(site):
     plug_in(site, "misnamed", PIG)
     usurper = plug_in(site, "chouffe", PIG.replace('"pig"', '"chouffe"'))
 
-    assert [game.name for game in installed_games()] == ["chouffe", "rougaille", "pig"]
+    assert [game.name for game in installed_games()] == [
+        "chouffe",
+        "rougaille",
+        *catalogue.SHELF,
+        "pig",
+    ]
     assert find_game("PIG").name == "pig" and find_game("chouffe").title == "Chouffe"
     broken = broken_games()
     assert set(broken) == {"crash", "quit", "absent", "number", "misnamed", f"{usurper}:Pig"}
@@ -184,6 +189,17 @@ def test_broken_plug_ins_are_named_and_the_others_work(site):
     assert "3 is not a subclass of lanplay.Game" in str(broken["number"])
     assert "holds a game called pig" in str(broken["misnamed"])
     assert "The game crash has a fault" in str(refusal("crash"))
+
+
+def test_a_plug_in_keeps_a_name_from_the_shelf_and_the_fingerprint_chooses_at_a_table(site):
+    ours = find_game("hearts")
+    plug_in(site, "hearts", PIG.replace('"pig"', '"hearts"'))
+    theirs = find_game("hearts")
+    assert theirs is not ours and find_game("Lanplay:Hearts") is ours
+    assert installed_games()[2] is theirs and ours not in installed_games() and not broken_games()
+    for game in (ours, theirs):
+        assert game_for("hearts", fingerprint(game)) is game
+        assert game_for("hearts", fingerprint(game), theirs) is game
 
 
 def test_only_the_plug_in_that_is_wanted_is_imported(site):

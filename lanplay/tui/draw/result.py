@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from lanplay.engine import Outcome
 from lanplay.engine.coach import Review
+from lanplay.engine.places import finishing_order
 from lanplay.node.news import Ended
 from lanplay.node.views import Cheat
 from lanplay.text import _, ngettext
@@ -54,6 +55,8 @@ def ranking(
 ) -> Lines:
     """Winners first: the highest score may be that of a player who left or went out."""
     order = sorted(outcome.scores, key=lambda s: (s not in outcome.winners, -outcome.scores[s]))
+    if outcome.places:
+        order = [seat for place in finishing_order(outcome) for seat in place]
     texts = {seat: written.get(seat, str(score)) for seat, score in outcome.scores.items()}
     rows = []
     for seat in order:
