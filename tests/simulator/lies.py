@@ -131,7 +131,7 @@ class Inventor:
         promises = self._state.notes.of(Promise).values()
         now = max((promise.ballot for promise in promises), default=limits.PEERS)
         own = now - now % limits.PEERS + self._me
-        return self._mostly(now, own, own + limits.PEERS, own + 800, 2**53, 0)
+        return min(self._mostly(now, own, own + limits.PEERS, own + 800, 2**53, 0), 2**53)
 
     def _motion(self):
         membership, rng = self._state.membership, self._rng

@@ -42,7 +42,7 @@ class Referee:
         self._complaints = []
         self._shares = Shares(self.archive)
         self._seeds, self._said, self._epochs = {}, {}, Counter()
-        self._left_at = {}
+        self._left_at, self._departed = {}, set()
         self._records = {}
         world.on_send = lambda laptop, frame: self.archive.read(frame)
         self.archive.listeners.append(self._hear)
@@ -103,6 +103,8 @@ class Referee:
         for ruling in state.membership.rulings[self._epochs[state.me] :]:
             for peer, cause in ruling.departing.items():
                 is_wronged = cause is Cause.DROPPED and peer not in self._liars
+                is_wronged &= peer not in self._departed  # it is judged by when it was decided
+                self._departed.add(peer)
                 if is_wronged and self.conditions.was_connected(peer, STALE_S):
                     name = state.roster.names[peer]
                     self.require(False, f"4: {name} was dropped, though honest and connected")
