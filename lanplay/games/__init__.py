@@ -12,6 +12,7 @@ OURS = {
 
 SHELF = {
     "hearts": "lanplay.games.hearts:Hearts",
+    "chouffe-together": "lanplay.games.chouffe.together:ChouffeTogether",
 }
 """The games that are listed after those. Plug-ins had these names first, and may keep them."""
 

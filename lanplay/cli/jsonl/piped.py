@@ -168,7 +168,9 @@ class _Pipe:
         else:
             self._session.command(order)
         if isinstance(order, commands.Doze):
-            self._emit([events.notice(Message("You are resting: the others can play on."))])
+            self._emit(
+                [events.notice(Message("You are resting: the others play on until they need you."))]
+            )
 
     async def _hand_over(self, bot: str) -> None:
         """A strong bot may need time to get ready. The lines behind this one wait for that."""

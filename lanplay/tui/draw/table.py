@@ -103,7 +103,9 @@ def banner(view: Snapshot, now_s: float, width: int) -> Lines:
     if any(p.name == view.you and p.presence is Presence.OUT for p in view.players):
         rows += wrap(_("You are out. Stay to see who wins, or leave."), width, "tip strong")
     elif view.resting:
-        rows += wrap(_("You are resting: the others can play on."), width, "tip strong")
+        rows += wrap(
+            _("You are resting: the others play on until they need you."), width, "tip strong"
+        )
     elif view.autopilot:
         rows += wrap(_("A bot is playing for you."), width, "tip strong")
     resting = [p.name for p in view.players if p.presence is Presence.RESTING]

@@ -133,7 +133,7 @@ class TablePage(Seated[WayOut]):
         if "keep_waiting" in now.can:
             lines += [f"{key.name}: {key.label}" for key in self._absence_keys()]
         if now.resting:
-            lines.append(_("You are resting: the others can play on."))
+            lines.append(_("You are resting: the others play on until they need you."))
         if self.pane is None or not now.moves:
             if self._is_a_long_wait():
                 lines.append(panels.awaited(now, 200))
