@@ -4,6 +4,7 @@ import pytest
 
 from lanplay.log.playback import examine
 from lanplay.log.record import read_record, write_record
+from lanplay.node.absence.paxos import NO_MOTION
 from lanplay.node.commands import Answer, Leave
 from lanplay.node.news import Cause, Gone
 from lanplay.wire.statements import Accept, Farewell, Play, Promise, Pulse, Report, Rest
@@ -126,3 +127,15 @@ def test_a_peer_drawn_into_a_vote_that_nobody_needs_any_more_can_still_retire():
     world.answer(liar)
     world.answer(mover(world, [drawn]))
     world.run(lambda: third.state.concluded, within_s=20)
+
+
+def test_a_lying_majority_cannot_lead_a_peer_to_a_ballot_that_its_journal_cannot_hold():
+    world, (ann, *liars) = table(3, people=True, patience_s=600)
+    for liar in liars:
+        liar.node.phase.speaker.speak = lambda vote: False
+        lie(world, liar, Report(0, 0, False, (), liar.state.roster.table))
+        lie(world, liar, Promise(0, 2**53, 0, NO_MOTION))
+    world.run_for(15)
+    world.crash(ann)
+    world.resume(ann)
+    assert 2**52 <= ann.state.notes.of(Promise)[0].ballot < 2**53

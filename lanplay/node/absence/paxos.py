@@ -23,6 +23,8 @@ STRAGGLER_S = 1.0
 """How long an owner waits for more promises, before it repeats a motion that one of them names."""
 ECHO_S = 0.4
 """How long a motion must stand. An owner's second motion, told to others, comes round by then."""
+FURTHEST_LEAP = 2**52
+"""Not even a majority leads this peer to the last ballots: its next one would fit no message."""
 NO_MOTION = Motion((), ())
 
 
@@ -58,8 +60,8 @@ class Paxos:
             return self._promise(self._next_from(first, passed_over))
         # The highest ballot that a majority has reached, which no minority of liars can raise.
         reached = sorted(map(self._ballot_of, voters), reverse=True)[len(voters) // 2]
-        if reached > ballot:
-            return self._promise(reached)
+        if min(reached, FURTHEST_LEAP) > ballot:
+            return self._promise(min(reached, FURTHEST_LEAP))
         if reached == ballot or self._state.roster.protocol == 1:
             self._begun_s = min(self._begun_s, now_s)
         is_owner = ballot % limits.PEERS == self._me
