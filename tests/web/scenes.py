@@ -151,7 +151,9 @@ class Evening:
         await self.asked()
         self.note_table(f"{name}-first")
         while (seen := await self.asked()) and "7" not in seen["progress"]:
-            await self.player.do("move", move=self.random.choice(seen["moves"][-3:]))
+            boxes = [item for item in pressable(seen) if "score" in item["action"].get("move", {})]
+            richest = max(boxes, key=lambda box: box.get("count", 0), default=None)
+            await self.player.do("move", move=richest["action"]["move"] if boxes else {"keep": []})
         await self.press("throw:0")
         await self.asked()
         await self.say()

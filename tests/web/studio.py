@@ -33,7 +33,7 @@ window.drawn = () => new Promise((done) => setTimeout(() => requestAnimationFram
 NOTHING = {"table": None, "replay": None, "notice": "", "working": None, "seeking": False}
 
 
-class Set:
+class Tab:
     """One tab, on the player's page or on the big screen."""
 
     def __init__(self, browser, size, path="", **settings):
@@ -50,7 +50,7 @@ class Set:
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.goto(URL + path)
         self.page.evaluate("async () => { while (!window.tell) await drawn(); }")
-        self._is_big = bool(path)
+        self.is_big = bool(path)
 
     def tell(self, message):
         self.page.evaluate(
@@ -60,18 +60,21 @@ class Set:
 
     def show(self, state):
         """The state in place of the last, as the worker or the spectator would give it."""
-        self.tell(state if self._is_big else {"changes": NOTHING | state})
+        self.tell(state if self.is_big else {"changes": NOTHING | state})
 
     def enter(self, state):
         """Like `show`, but the page forgets the table that it was at."""
         self.page.keyboard.press("Escape")
-        if not self._is_big:
+        if not self.is_big:
             self.show({})
         self.show(state)
 
+    def settle(self):
+        self.page.evaluate("drawn().then(drawn)")
+
     def tap(self, name):
         self.page.get_by_role("button", name=name, exact=True).last.click()
-        self.page.evaluate("drawn().then(drawn)")
+        self.settle()
 
     @property
     def actions(self):
@@ -113,11 +116,11 @@ TAPS = {
 def tour(tab, scenes, wanted=lambda name: True):
     """Bring up every screen in turn, and yield its name."""
     ways = {name: (name,) for name in scenes}
-    ways |= {} if tab._is_big else {name: way for name, way in TAPS.items() if way[0] in scenes}
+    ways |= {} if tab.is_big else {name: way for name, way in TAPS.items() if way[0] in scenes}
     for name, (scene, *taps) in ways.items():
         if wanted(name):
             tab.enter(scenes[scene])
             for selector in taps:
                 tab.page.click(selector)
-            tab.page.evaluate("drawn().then(drawn)")
+            tab.settle()
             yield name

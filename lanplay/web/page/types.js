@@ -48,6 +48,7 @@
  * @property {Record<string, string>} [scores]
  * @property {Record<string, string>} [fates]
  * @property {string[]} [finale]
+ * @property {string} [headline]
  */
 
 /**
@@ -68,7 +69,7 @@
 /** @typedef {{text: string, tone: string, speaker: string, number: number, is_evident: boolean}} FeedEntry */
 /** @typedef {{act: string, players: string[], since_s: number, turn_ends_s: number | null}} Waiting */
 /** @typedef {{peers: number, throws: number, shuffles: number, steps: number, digest: string}} Fairness */
-/** @typedef {{winners: string[], scores: Record<string, number>, places?: string[][] | null}} Outcome */
+/** @typedef {{winners: string[], scores: Record<string, number>, places?: (string | string[])[] | null}} Outcome */
 /** @typedef {{player: string, reason: string}} Cheat */
 /** @typedef {{number?: [number, number], text?: number}} Blank */
 /** @typedef {{question: string, choices: [string, Action][], blank: Blank | null}} FollowUp */

@@ -15,7 +15,7 @@ ANSWERED = """async () => {
 
 
 def arrive(hall, server, name):
-    phone = hall.phone(3, server.url)
+    phone = hall.phone(3, server.url, reduced_motion="reduce")
     phone.page.get_by_role("textbox", name="Your name").fill(name)
     tap(phone, "Play")
     return phone

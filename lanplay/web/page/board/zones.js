@@ -90,21 +90,20 @@ function grid({ items: rows = [], headings = [] }, look) {
 }
 
 /**
- * Each player with what lies before them. The words among that go under the name.
+ * Each player with what lies before them. Words go under the name, unless they have a heading.
  * @param {Zone} zone
  * @param {Look} look
  */
 function seats({ items = [], headings = [], beat }, look) {
   const rows = items.map((seat) => {
     const name = seat.label ?? seat.owner ?? "";
-    const things = [];
-    const words = [];
+    const [things, figures, words] = /** @type {Child[][]} */ ([[], [], []]);
     for (const [index, part] of (seat.parts ?? []).entries()) {
-      const isWords = part.shape === "text" && part.face === undefined;
-      const label = headings[index]?.label;
+      const heading = headings[index]?.label;
       const drawn = piece(part, inside(seat, look), beat);
-      if (!isWords) things.push(drawn);
-      else if (part.label) words.push(label ? h("span", `${label} `, drawn) : drawn);
+      if (part.shape !== "text" || part.face !== undefined) things.push(drawn);
+      else if (heading) figures.push(h("span.headed", h("small", heading), drawn));
+      else if (part.label) words.push(drawn);
     }
     const title = h(
       "span.who",
@@ -115,10 +114,10 @@ function seats({ items = [], headings = [], beat }, look) {
     return framed(".seat", seat, look, [
       avatar(look.seats, seat.owner ?? name, look.bots?.includes(name)),
       h("span.about", title, h("span.remarks", words, seat.note && h("span", seat.note))),
-      h("span.things", { vars: { things: things.length } }, things),
+      h("span.things", { vars: { things: things.length } }, things, figures),
     ]);
   });
-  return h(".rows", { class: [items.length > 4 && "crowded"] }, rows);
+  return h(".rows", rows);
 }
 
 /**

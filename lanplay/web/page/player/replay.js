@@ -40,7 +40,8 @@ export class ReplayScreen {
       game.has_review && iconButton("hint", _("Review"), () => this.#review()),
     );
     const news = replay.feed.filter((entry) => entry.number === step).map((entry) => entry.text);
-    if (step === replay.last_step && replay.outcome) news.push(verdict(replay.outcome, null));
+    if (step === replay.last_step && replay.outcome)
+      news.push(replay.board.headline ?? verdict(replay.outcome, null));
     const places = this.#layout.draw(
       replay.board,
       { seats, art: game.art },

@@ -12,7 +12,7 @@ const CONFETTI = 24;
 const DEPARTURES = { left: mark("has left"), dropped: mark("dropped"), expelled: mark("expelled") };
 
 /** @param {Snapshot} table */
-export function headline({ outcome, cheat, you }) {
+export function headline({ outcome, cheat, you, board }) {
   if (!outcome) {
     return h(
       ".headline",
@@ -22,6 +22,7 @@ export function headline({ outcome, cheat, you }) {
       h("p", _("The game ends here. The proof is in the record, for anyone to check.")),
     );
   }
+  if (board?.headline) return h(".headline", h("h2", board.headline));
   const isCheered = you ? outcome.winners.includes(you) : outcome.winners.length > 0;
   return h(".headline", isCheered && confetti(), icon("cup"), h("h2", verdict(outcome, you)));
 }
@@ -29,7 +30,7 @@ export function headline({ outcome, cheat, you }) {
 /** @param {Snapshot} table */
 export function ranking(table) {
   const { outcome, board, players } = table;
-  if (!outcome) return null;
+  if (!outcome || board?.headline) return null;
   const rows = inOrder(outcome).map((name) => {
     const player = players.find((each) => each.name === name);
     const departure = lookUp(DEPARTURES, player?.presence);

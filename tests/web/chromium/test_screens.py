@@ -1,0 +1,217 @@
+"""The page's screens, drawn from recorded games: what they show, and what a tap sends."""
+
+import copy
+import os
+
+import pytest
+
+from tests.web import scenes
+from tests.web.browsers import chromium
+from tests.web.scenes import Evening
+from tests.web.studio import SIZES, Tab, open_browser, tour
+
+HOSTILE_NAMES = ("<img src=x>", "constructor", "W" * 20)
+HOSTILE_TALK = "</bdi><script>hacked()</script><img src=x onerror=hacked()>{player}" + "W" * 100
+
+FLAWS = """() => {
+  const flaws = [];
+  const root = document.querySelector("dialog") ?? document.body;
+  for (const element of root.querySelectorAll("*")) {
+    const { width, height } = element.getBoundingClientRect();
+    const name = `${element.localName}.${element.getAttribute("class")}`;
+    if (!width) continue;
+    if (element.matches("img, script, iframe, a")) flaws.push(`${name} is foreign`);
+    if (element.matches(".scroll, .side, .bands, .hand, .body, .screen, .welcome, .feed, .fits")
+        && element.scrollWidth > element.clientWidth + 1) flaws.push(`${name} is too wide`);
+    if (!element.matches("button, input, select, summary")) continue;
+    if (!(element.ariaLabel ?? element.textContent).trim() && !element.querySelector("[aria-label]"))
+      flaws.push(`${name} has no name`);
+    if (innerWidth < 1000 && Math.min(width, height) < 43.9) flaws.push(`${name} is small`);
+  }
+  return [...new Set(flaws)];
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    required = os.environ.get("LANPLAY_REQUIRE_BROWSER")
+    if not required:
+        pytest.importorskip("playwright")
+    if chromium() is None:
+        (pytest.fail if required else pytest.skip)("Chromium is not on the PATH")
+    with open_browser() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def evening(browser):
+    """One at which everything that a player can write is markup, or as wide as it may be."""
+    return Evening(HOSTILE_NAMES, "<h1>" + "W" * 56, HOSTILE_TALK).record(
+        Evening.arrival,
+        lambda evening: evening.chouffe(review=False),
+        Evening.rougaille,
+        Evening.absence,
+        *scenes.other_games(),
+    )
+
+
+@pytest.fixture
+def open_tab(browser):
+    tabs = []
+
+    def open_tab(size="small", path="", **settings):
+        tabs.append(Tab(browser, SIZES[size], path, **settings))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+def changed(scene, **fields):
+    return {**scene, "table": {**copy.deepcopy(scene["table"]), **fields}}
+
+
+@pytest.mark.parametrize(("size", "locale"), [("small", "fr"), ("phone", "nl"), ("laptop", "en")])
+def test_every_screen_fits_has_large_named_targets_and_no_markup(open_tab, evening, size, locale):
+    tab = open_tab(size, locale=locale)
+    flaws = {name: tab.page.evaluate(FLAWS) for name in tour(tab, evening.phones)}
+    assert len(flaws) > 20
+    assert {name: found for name, found in flaws.items() if found} == {}
+
+
+def test_the_big_screen_fits_and_has_nothing_to_press(open_tab, evening):
+    tab = open_tab("laptop", "screen")
+    cut = "[...document.querySelectorAll('.fits')].some(b => b.firstChild.offsetHeight > b.clientHeight)"
+    for name in tour(tab, evening.screens):
+        assert (name, tab.page.evaluate(FLAWS), tab.page.evaluate(cut)) == (name, [], False)
+        assert tab.page.locator("button, input").count() == 0
+
+
+def test_the_big_screen_shows_no_card_that_is_hidden(open_tab, evening):
+    phone, screen = open_tab(), open_tab("laptop", "screen")
+    phone.show(evening.phones["rougaille-answer"])
+    screen.show(evening.screens["rougaille-answer"])
+    assert phone.page.locator(".card .front").count() > 0
+    assert screen.page.locator(".card").count() == 1
+    assert screen.page.locator(".card .front").count() == 0
+
+
+def test_the_big_screen_goes_from_a_result_to_the_rematch(open_tab, evening):
+    screen, ended = open_tab("laptop", "screen"), evening.screens["rougaille-result"]
+    screen.show(ended)
+    assert screen.page.locator(".ranking, .qr").count() == 2
+    invited = {**ended["tables"][0], "rematch": {"player": "kiwi", "game": "rougaille"}}
+    screen.show({**ended, "tables": [invited, *evening.screens["room"]["tables"]]})
+    assert screen.page.locator(".ranking").count() == 0
+    assert screen.page.locator(".panel .people li").count() == 4
+
+
+def test_markup_in_a_name_or_in_talk_is_shown_as_it_was_written(open_tab, evening):
+    phone, screen = open_tab("laptop"), open_tab("laptop", "screen")
+    phone.show(evening.phones["chouffe-keep"])
+    screen.show(evening.screens["chouffe-keep"])
+    for tab in (phone, screen):
+        assert tab.page.locator(".speech").last.text_content() == HOSTILE_TALK
+        assert set(HOSTILE_NAMES) < set(tab.page.locator(".head bdi").all_text_contents())
+
+
+def test_a_die_is_kept_at_once_while_the_peer_is_busy(open_tab, evening):
+    tab, scene = open_tab(), evening.phones["chouffe-keep"]
+    tab.show(scene)
+    tab.page.evaluate("isBusy = true")
+    die = tab.page.locator("[data-item='die:1']")
+    for expected in ("true", "false"):
+        die.tap()
+        tab.settle()
+        assert die.get_attribute("aria-pressed") == expected
+    press = {"do": "press", "item": "die:1", "question": scene["table"]["question"]}
+    assert tab.actions == [press, press]
+
+
+def test_another_players_column_cannot_be_pressed(open_tab, evening):
+    tab = open_tab()
+    tab.show(evening.phones["chouffe-keep"])
+    assert tab.page.locator("button.tile").count() == 9
+    tab.page.locator(".tab", has_text="constructor").tap()
+    tab.settle()
+    assert (tab.page.locator(".tile").count(), tab.page.locator("button.tile").count()) == (15, 0)
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_dice_tumble_and_cards_turn_unless_motion_is_reduced(open_tab, evening, motion, moves):
+    tab = open_tab(reduced_motion=motion)
+    tab.page.evaluate("""() => {
+      const animate = Element.prototype.animate;
+      window.moved = [];
+      Element.prototype.animate = function (...how) {
+        moved.push(this.classList[0]);
+        return animate.apply(this, how);
+      };
+    }""")
+    for scene in ("chouffe-keep", "rougaille-result"):
+        tab.show(evening.phones[scene])
+    assert {"die", "card"} & {*tab.page.evaluate("moved")} == ({"die", "card"} if moves else set())
+
+
+def test_it_buzzes_once_for_each_turn(open_tab, evening):
+    tab, scene = open_tab(), evening.phones["chouffe-keep"]
+    tab.show(changed(scene, moves=[], turn=1))
+    tab.tap("Rules")
+    for turn in (2, 2, 3):
+        tab.show(changed(scene, turn=turn))
+    assert (tab.page.evaluate("buzzes"), tab.page.title()) == (2, "Your move! Chouffe · Lanplay")
+
+
+def test_a_vote_is_asked_for_and_sent(open_tab, evening):
+    tab = open_tab()
+    tab.show(evening.phones["vote"])
+    assert "Time is up for constructor" in tab.page.locator(".banner").inner_text()
+    tab.tap("Drop")
+    assert tab.actions == [{"do": "drop"}]
+
+
+def test_every_screen_says_who_must_wake(open_tab, evening):
+    scene = changed(evening.phones["vote"], overdue=[], can=[])
+    for player in scene["table"]["players"]:
+        if player["presence"] == "away":
+            player["presence"] = "resting"
+    scene["table"]["waiting"]["act"] = "move"
+    phone, screen = open_tab(), open_tab("laptop", "screen")
+    phone.show(scene)
+    screen.show({"language": "en", "tables": [scene["table"]]})
+    for tab in (phone, screen):
+        assert "The table needs constructor, who is resting." in tab.page.inner_text(".banner")
+
+
+def test_a_number_is_chosen_with_the_slider(open_tab, evening):
+    asked = {"question": "How much?", "choices": [], "blank": {"number": [20, 500]}}
+    tab, scene = open_tab(), changed(evening.phones["chouffe-keep"], follow_up=asked, question=7)
+    tab.show(scene)
+    tab.page.get_by_role("slider").fill("75")
+    tab.tap("Play")
+    assert tab.actions == [{"do": "fill", "text": "75", "question": 7}]
+
+
+def test_a_game_alone_is_three_taps_from_the_lobby(open_tab, evening):
+    tab = open_tab(locale="nl-BE")
+    tab.show(evening.phones["lobby"])
+    tab.page.locator(".box", has_text="Rougaille").tap()
+    tab.tap("Alleen spelen")
+    tab.page.locator(".last button").tap()
+    [action] = tab.actions
+    assert (action["do"], action["game"], action["bots"]) == ("solo", "rougaille", 3)
+
+
+def test_a_problem_is_shown_and_what_was_typed_is_kept(open_tab, evening):
+    tab = open_tab()
+    tab.show(evening.phones["room"])
+    tab.tap("Talk")
+    tab.page.evaluate("isBusy = true")
+    tab.page.get_by_role("textbox").fill("hello")
+    tab.show(changed(evening.phones["room"], watchers=5))
+    tab.tap("Send")
+    tab.tell({"id": len(tab.actions), "problem": "Not so fast."})
+    assert tab.page.get_by_role("alert").inner_text() == "Not so fast."
+    assert tab.page.get_by_role("textbox").input_value() == "hello"
