@@ -1,12 +1,13 @@
 """The page's screens, drawn from recorded games: what they show, and what a tap sends."""
 
 import copy
+import importlib.util
 import os
 
 import pytest
 
 from tests.web import scenes
-from tests.web.browsers import chromium
+from tests.web.browsers import chromium, obstacle
 from tests.web.scenes import Evening
 from tests.web.studio import SIZES, Tab, open_browser, tour
 
@@ -33,19 +34,17 @@ FLAWS = """() => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    required = os.environ.get("LANPLAY_REQUIRE_BROWSER")
-    if not required:
-        pytest.importorskip("playwright")
-    if chromium() is None:
-        (pytest.fail if required else pytest.skip)("Chromium is not on the PATH")
+def browser(evening):
+    """It starts after the recording, since Playwright occupies this thread's event loop."""
     with open_browser() as browser:
         yield browser
 
 
 @pytest.fixture(scope="module")
-def evening(browser):
+def evening():
     """One at which everything that a player can write is markup, or as wide as it may be."""
+    if chromium() is None or importlib.util.find_spec("playwright") is None:
+        (pytest.fail if os.environ.get("LANPLAY_REQUIRE_BROWSER") else pytest.skip)(obstacle())
     return Evening(HOSTILE_NAMES, "<h1>" + "W" * 56, HOSTILE_TALK).record(
         Evening.arrival,
         lambda evening: evening.chouffe(review=False),
