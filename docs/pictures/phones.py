@@ -12,7 +12,7 @@ from tests.web.scenes import Evening
 from tests.web.studio import SIZES, Tab, open_browser
 
 HERE = Path(__file__).parent
-PHONE = (360, 700)
+PHONE = (390, 760)
 PHONES = (("lobby", "light"), ("chouffe-keep", "light"), ("rougaille-answer", "dark"))
 BEZEL, GAP = 8, 24
 

@@ -7,6 +7,7 @@ import asyncio
 import itertools
 from dataclasses import replace
 from random import Random
+from statistics import mode
 
 from lanplay.app.plans import Host, Search
 from lanplay.app.snapshot import as_json
@@ -157,8 +158,10 @@ class Evening:
         await self.press("throw:0")
         await self.asked()
         await self.say()
-        await self.press("die:0")
-        await self.press("die:3")
+        dice = self.player.sees["board"]["zones"][0]["items"]
+        commonest = mode(die["face"] for die in dice)
+        for die in [die for die in dice if die["face"] == commonest][:4]:
+            await self.press(die["id"])
         self.note_table(f"{name}-keep")
         if review:
             await self.player.do("hint")

@@ -120,13 +120,22 @@ def test_a_die_is_kept_at_once_while_the_peer_is_busy(open_tab, evening):
     tab, scene = open_tab(), evening.phones["chouffe-keep"]
     tab.show(scene)
     tab.page.evaluate("isBusy = true")
-    die = tab.page.locator("[data-item='die:1']")
+    item = tab.page.locator(".of-die:not(.chosen)").first.get_attribute("data-item")
+    die = tab.page.locator(f"[data-item='{item}']")
     for expected in ("true", "false"):
         die.tap()
         tab.settle()
         assert die.get_attribute("aria-pressed") == expected
-    press = {"do": "press", "item": "die:1", "question": scene["table"]["question"]}
+    press = {"do": "press", "item": item, "question": scene["table"]["question"]}
     assert tab.actions == [press, press]
+
+
+def test_a_double_tap_throws_once(open_tab, evening):
+    tab = open_tab()
+    tab.show(evening.phones["chouffe-keep"])
+    tab.page.evaluate("performance.now = () => 5000")
+    tab.page.locator("[data-item='throw:0']").dblclick()
+    assert [action["item"] for action in tab.actions] == ["throw:0"]
 
 
 def test_another_players_column_cannot_be_pressed(open_tab, evening):

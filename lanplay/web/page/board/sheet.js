@@ -58,7 +58,8 @@ function liveliest({ items: rows = [], headings = [] }, look) {
     headings.findIndex((_heading, index) => rows.some((row) => has(row.parts?.[index], mark)));
   const turn = headings.findIndex((heading) => has(heading, "turn"));
   const own = headings.findIndex((heading) => heading.owner === look.you);
-  const candidates = [marked("preview"), turn === own ? own : marked("new"), turn, own];
+  if (has(headings[own], "turn")) return own;
+  const candidates = [marked("preview"), marked("new"), turn, own];
   return candidates.find((index) => index >= 0) ?? 0;
 }
 

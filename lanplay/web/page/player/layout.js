@@ -46,7 +46,7 @@ export class Layout {
   #columns({ zones = [] }) {
     if (!PHONE.matches) return undefined;
     const headings = zones.flatMap((zone) => zone.headings ?? []);
-    const turn = headings.find((heading) => has(heading, "turn"))?.id ?? "";
+    const turn = headings.map((heading) => has(heading, "turn")).join();
     if (turn !== this.#turn && this.#column !== "all") this.#column = undefined;
     this.#turn = turn;
     /** @param {number | "all" | undefined} column */

@@ -62,7 +62,7 @@ function offer(page, { id, table, game, players, progress, verb }) {
     h(
       "span.words",
       h("bdi", table),
-      h("small", [game, progress].filter(Boolean).join(" · ")),
+      h("small", game, progress && [" · ", h("span.unbroken", progress)]),
       h("small", players.join(", ")),
     ),
     h("span.verb", verb),

@@ -98,7 +98,7 @@ export class PlayScreen {
     const delay = absence(table, timeAt(table));
     const votes = [offer("drop", _("Drop"), "danger"), offer("keep_waiting", _("Keep waiting"))];
     const presence = table.players.find((player) => player.name === table.you)?.presence;
-    const resting = _("You are resting: the others can play on.");
+    const resting = _("You are resting: the others play on until they need you.");
     const takeBack = offer("take_back", _("Take over"));
     return [
       delay && banner(delay, votes),

@@ -6,7 +6,11 @@
 
 import { has } from "../board/look.js";
 
+/** A double tap must not press whatever comes to lie under the thumb. Toggles lie still. */
+const DOUBLE_TAP_MS = 300;
+
 export class Presses {
+  #steppedMs = -Infinity;
   #page;
   /** @type {Map<string, {willBeChosen: boolean}>} */
   #awaited = new Map();
@@ -32,8 +36,11 @@ export class Presses {
    * @param {number} question
    */
   async #press(item, question) {
+    const isToggle = item.action?.kind === "toggle";
+    if (performance.now() < this.#steppedMs + DOUBLE_TAP_MS) return;
+    if (!isToggle) this.#steppedMs = performance.now();
     const isChosen = this.#awaited.get(item.id)?.willBeChosen ?? has(item, "chosen");
-    const press = { willBeChosen: item.action?.kind !== "toggle" || !isChosen };
+    const press = { willBeChosen: !isToggle || !isChosen };
     this.#awaited.set(item.id, press);
     await this.#page.act({ do: "press", item: item.id, question });
     if (this.#awaited.get(item.id) === press) this.#awaited.delete(item.id);

@@ -1,7 +1,7 @@
 /** The waiting room: who is here, how others get here, and what was chosen for this table. */
 
 /** @import {Snapshot} from "../types.js" */
-/** @import {LiveDialog, Page} from "./page.js" */
+/** @import {Dialog, Page} from "./page.js" */
 /** @import {Talk} from "./talk.js" */
 
 import { _ } from "../../seam/words.js";
@@ -116,8 +116,7 @@ export class RoomScreen {
   /** @param {Snapshot} room */
   #dock(room) {
     const page = this.#page;
-    /** @type {LiveDialog} */
-    const kinds = () => ({
+    const kinds = this.#whileWaiting({
       title: _("Which kind of bot?"),
       body: room.game.bots.map(([words, bot]) =>
         button(words, () => page.choose({ do: "add_bot", bot }), { look: "row", icon: "bot" }),
@@ -133,17 +132,27 @@ export class RoomScreen {
     return h("footer.dock", status, h(".actions", buttons));
   }
 
+  /**
+   * A dialog that closes when the game starts.
+   * @param {Dialog} dialog
+   */
+  #whileWaiting(dialog) {
+    return () => (this.#page.state.table?.stage === "room" ? dialog : null);
+  }
+
   /** @param {Snapshot} room */
   #leave(room) {
     const page = this.#page;
     const leave = () => page.go({ do: "leave" }, { do: "exit" });
     if (!room.opener || !room.can.includes("mute")) return leave();
-    return page.open(() => ({
-      title: _("If you leave now, the table closes for everyone."),
-      body: [
-        button(_("Close the table"), leave, { look: "danger" }),
-        button(_("Stay"), () => page.open(null)),
-      ],
-    }));
+    return page.open(
+      this.#whileWaiting({
+        title: _("If you leave now, the table closes for everyone."),
+        body: [
+          button(_("Close the table"), leave, { look: "danger" }),
+          button(_("Stay"), () => page.open(null)),
+        ],
+      }),
+    );
   }
 }
