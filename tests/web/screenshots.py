@@ -1,4 +1,4 @@
-"""Photographs every screen at three sizes, light and dark: `python -m tests.web.screenshots DIR`."""
+"""Photographs every screen in each size and theme: `python -m tests.web.screenshots DIR`."""
 
 import itertools
 import sys

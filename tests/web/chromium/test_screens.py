@@ -31,6 +31,8 @@ FLAWS = """() => {
   }
   return [...new Set(flaws)];
 }"""
+IS_CUT = """[...document.querySelectorAll(".fits")]
+  .some(box => box.firstChild.offsetHeight > box.clientHeight)"""
 
 
 @pytest.fixture(scope="module")
@@ -82,9 +84,8 @@ def test_every_screen_fits_has_large_named_targets_and_no_markup(open_tab, eveni
 
 def test_the_big_screen_fits_and_has_nothing_to_press(open_tab, evening):
     tab = open_tab("laptop", "screen")
-    cut = "[...document.querySelectorAll('.fits')].some(b => b.firstChild.offsetHeight > b.clientHeight)"
     for name in tour(tab, evening.screens):
-        assert (name, tab.page.evaluate(FLAWS), tab.page.evaluate(cut)) == (name, [], False)
+        assert (name, tab.page.evaluate(FLAWS), tab.page.evaluate(IS_CUT)) == (name, [], False)
         assert tab.page.locator("button, input").count() == 0
 
 

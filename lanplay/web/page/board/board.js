@@ -7,6 +7,8 @@ import { h } from "../kit/dom.js";
 import { drawZone } from "./zones.js";
 
 const MOST_CAPTIONS = 4;
+/** The kinds of zone that leave room for another beside them. */
+const NARROW = ["dice", "cards", "text"];
 
 /**
  * @param {Board} board
@@ -43,7 +45,9 @@ function drawZones(zones, look) {
   /** @type {Zone[][]} */
   const bands = [];
   for (const zone of zones) {
-    if (!zone.beside || !bands.length) bands.push([]);
+    const before = bands.at(-1)?.[0];
+    const fits = before && [before, zone].every(({ kind }) => NARROW.includes(kind));
+    if (!zone.beside || !fits) bands.push([]);
     bands.at(-1)?.push(zone);
   }
   return bands.map((band) => {

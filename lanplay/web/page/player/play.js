@@ -119,7 +119,7 @@ function ticker({ board, feed, game, you, stage, moves, players }) {
     you && stage === "play" && recall("tips") !== "off" && !recall(`played ${game.name}`);
   const last = feed.findLast((entry) => !entry.speaker && !entry.is_evident);
   if (isGuided && board?.tip && (moves.length || !last || !PHONE.matches)) {
-    return h("p.ticker.tip", icon("hint"), h("span", board.tip));
+    return h("p.ticker.tip", h("span", icon("hint"), board.tip));
   }
   const asleep = players.filter((player) => player.presence === "resting" && player.name !== you);
   const player = asleep.map((each) => each.name).join(", ");
