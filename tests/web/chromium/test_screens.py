@@ -25,7 +25,8 @@ FLAWS = """() => {
     if (element.matches(".scroll, .side, .bands, .hand, .body, .screen, .welcome, .feed, .fits")
         && element.scrollWidth > element.clientWidth + 1) flaws.push(`${name} is too wide`);
     if (!element.matches("button, input, select, summary")) continue;
-    if (!(element.ariaLabel ?? element.textContent).trim() && !element.querySelector("[aria-label]"))
+    const words = element.ariaLabel ?? element.textContent;
+    if (!words.trim() && !element.querySelector("[aria-label]"))
       flaws.push(`${name} has no name`);
     if (innerWidth < 1000 && Math.min(width, height) < 43.9) flaws.push(`${name} is small`);
   }

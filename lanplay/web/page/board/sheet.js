@@ -12,6 +12,8 @@ import { framed, has, inside } from "./look.js";
 import { piece } from "./pieces.js";
 
 const MOST_ROWS_ON_A_PHONE = 7;
+/** A column's share of the width is the number of letters in its heading, within these. */
+const [NARROWEST, WIDEST] = [6, 12];
 
 /**
  * @param {Zone} zone
@@ -44,7 +46,16 @@ function whole({ items: rows = [], headings = [] }, look) {
     return framed(".row", row, look, [h("span.label", row.label), cells]);
   });
   const head = headings.length > 0 && h(".row.head", h("span.label"), cellsOf(headings, look));
-  return h(".whole", { vars: { columns: width }, class: [width > 4 && "crowded"] }, head, lines);
+  const widths = Array.from({ length: width }, (_nothing, index) => {
+    const letters = headings[index]?.label?.length ?? 0;
+    return `${Math.min(Math.max(letters, NARROWEST), WIDEST)}fr`;
+  });
+  return h(
+    ".whole",
+    { vars: { widths: widths.join(" ") }, class: [width > 4 && "crowded"] },
+    head,
+    lines,
+  );
 }
 
 /**
