@@ -107,6 +107,22 @@ async def test_a_seat_that_was_left_on_purpose_waits_in_the_lobby(bench, site):
     assert (await again.table(is_playing))["you"] == mover.state["name"]
 
 
+async def test_a_rematch_moves_both_browsers_and_a_reload_finds_the_new_table(bench, site):
+    server = await start_server(bench, site)
+    first, second = await table_of_two(bench, server, private=True)
+    await play_out(first, second)
+    await first.act("rematch", game="rougaille")
+    await second.table(lambda table: table["rematch"])
+    await second.act("rematch")
+    await first.table(lambda table: table["stage"] == "room" and len(table["players"]) == 2)
+    await first.act("add_bot", bot="plain")
+    await first.act("start")
+    room = (await second.table(is_playing))["room"]
+    await second.close()
+    again = await open_tab(bench, server, second.database, name=second.state["name"])
+    assert (await again.table(is_playing))["room"] == room
+
+
 async def test_a_hidden_page_rests_and_wakes_when_it_is_shown(bench, site):
     _mover, other = await table_of_two(bench, await start_server(bench, site))
     await other.act("visibility", hidden=True)

@@ -238,6 +238,16 @@ def test_only_so_many_different_results_are_worked_out(monkeypatch):
     assert given == [True] * limits.PREPARED_RESULTS + [False, True]
 
 
+async def test_a_port_that_asyncio_has_closed_is_opened_again(bench, site, monkeypatch):
+    monkeypatch.setattr("lanplay.web.server.server.RELISTEN_S", 0.01)
+    server = await start_server(bench, site)
+    async with open_websocket(server.host) as player:
+        server._servers[0].server.close()
+        await until(lambda: server._servers[-1].is_serving())
+        await player.send('{"do": "ping"}')
+        assert await hear(player, "pong") and await is_served(server)
+
+
 async def test_a_port_in_use_gets_a_sentence(bench, site):
     server = await start_server(bench, site)
     with pytest.raises(Problem, match=r"is in use.*lanplay serve --port"):

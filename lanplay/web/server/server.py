@@ -18,6 +18,7 @@ from lanplay import system
 from lanplay.local.threads import run_on_thread
 from lanplay.net.link.listener import listen
 from lanplay.net.reach import Reach
+from lanplay.net.tasks import Tasks
 from lanplay.node.rate_limit import RateLimit
 from lanplay.text import Problem
 from lanplay.web import switching
@@ -33,6 +34,7 @@ from lanplay.wire import Malformed
 
 PLAYERS = "/switch"
 SCREENS = "/spectator"
+RELISTEN_S = 1.0
 CLOSE_S = 30.0
 """How long a browser has to take the end of a file, and to hang up."""
 
@@ -44,7 +46,8 @@ class WebServer:
     """Make one with `WebServer.start`. It serves until `close`."""
 
     def __init__(self, site: Site, interface: str | None, reach: Reach, port: int) -> None:
-        self._site, self._reach = site, reach
+        self._site, self._reach, self._port = site, reach, port
+        self._tasks = Tasks()
         self._directory = Directory(interface, reach, port, self._update)
         self._screens = Screens(interface, self._directory, self.players)
         self._crowd = Crowd(limits.PLAIN_SOCKETS)
@@ -82,6 +85,7 @@ class WebServer:
         self._directory.add_typed(addresses)
 
     async def close(self) -> None:
+        await self._tasks.close()
         for server in self._servers:
             server.close()
         self._crowd.disperse()
@@ -92,6 +96,21 @@ class WebServer:
 
     async def _open(self, sockets: list[socket.socket]) -> None:
         await self._directory.start()
+        await self._accept_on(sockets)
+        self._tasks.start(self._keep_listening(sockets))
+
+    async def _keep_listening(self, sockets: list[socket.socket]) -> None:
+        """On Windows, asyncio closes a port for good if one caller hangs up too soon."""
+        while True:
+            await asyncio.sleep(RELISTEN_S)
+            if any(each.fileno() < 0 for each in sockets):
+                for server in self._servers:
+                    server.server.close()  # Its connections stay.
+                with suppress(Problem):
+                    sockets = _listen(self._reach, self._port)
+                    await self._accept_on(sockets)
+
+    async def _accept_on(self, sockets: list[socket.socket]) -> None:
         for each in sockets:
             server = serve(
                 self._attend,
