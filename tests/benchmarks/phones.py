@@ -67,11 +67,11 @@ def timed_visit(hall, context, url):
     return phone, figures | {"CPU (s)": used_s, "on the wire (MB)": received_mb(hall) - before_mb}
 
 
-def one_round(hall, server):
+def one_round(hall, server, core):
     """A first visit, a second, and a game of four with taps throughout its first shuffles."""
     opener = hall.terminal(2, "host", "rougaille", "--auto", "plain", "--bot-pause", 0.05)
     opener.wait("lobby")
-    context = hall.phone(PHONE_HOST, "about:blank", TIME_TAPS).page.context
+    context = hall.profile(PHONE_HOST, TIME_TAPS, ["taskset", "--cpu-list", str(core)])
     url = f"{server.url}#name=kiwi&auto=plain"
     phone, first = timed_visit(hall, context, url)
     phone.page.wait_for_timeout(2500)  # the bytecode is kept a moment later
@@ -141,8 +141,7 @@ def main():
     os.sched_setaffinity(0, others or [core])
     with tempfile.TemporaryDirectory() as folder, open_hall(folder) as hall:
         server = hall.serve(1)
-        hall.browser(PHONE_HOST, ["taskset", "--cpu-list", str(core)])
-        rounds = [one_round(hall, server) for _round in range(args.rounds)]
+        rounds = [one_round(hall, server, core) for _round in range(args.rounds)]
         for name in rounds[0] if rounds else ():
             values = sorted(each[name] for each in rounds)
             print(f"{name:36}{median(values):8.2f}   ({values[0]:.2f} to {values[-1]:.2f})")

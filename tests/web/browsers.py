@@ -17,6 +17,7 @@ import os
 import shlex
 import shutil
 import signal
+import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -185,17 +186,20 @@ class Hall:
     def terminal(self, host, *words, **how):
         return self.peers.start(*words, prefix=self.lan.on(host), interface=None, **how)
 
-    def browser(self, host, prefix=()):
+    def browser(self, host):
         if host not in self._browsers:
-            script = self._folder / f"chromium{host}"
-            words = shlex.join([*prefix, *self.lan.on(host), chromium()])
-            script.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
-            script.chmod(0o755)
-            self._browsers[host] = self._playwright.chromium.launch(
-                executable_path=script, args=["--no-proxy-server", "--disable-gpu"]
-            )
+            self._browsers[host] = self._playwright.chromium.launch(**self._launching(host))
             self._stack.callback(self._browsers[host].close)
         return self._browsers[host]
+
+    def profile(self, host, before="", prefix=()):
+        """A browser of its own, with its cache and storage on disk as on a phone, for `tab`."""
+        folder = tempfile.mkdtemp(dir=self._folder)
+        launch = self._playwright.chromium.launch_persistent_context
+        context = launch(folder, **self._launching(host, prefix), **PHONE, locale="en-GB")
+        self._stack.callback(context.close)
+        context.add_init_script(LISTEN_IN + before)
+        return context
 
     def phone(self, host, url, before="", **settings):
         """A tab with storage of its own. `settings` are those of Playwright's `new_context`."""
@@ -207,6 +211,13 @@ class Hall:
         phone = Phone(context.new_page(), self.faults)
         phone.page.goto(url)
         return phone
+
+    def _launching(self, host, prefix=()):
+        script = self._folder / f"chromium{host}"
+        words = shlex.join([*prefix, *self.lan.on(host), chromium()])
+        script.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+        script.chmod(0o755)
+        return {"executable_path": script, "args": ["--no-proxy-server", "--disable-gpu"]}
 
 
 @contextmanager

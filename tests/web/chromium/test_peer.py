@@ -141,12 +141,15 @@ def test_a_browser_that_is_reloaded_at_any_moment_is_never_named_a_cheat(hall):
 def test_when_its_server_is_killed_a_browser_finishes_through_another(hall):
     first, second = hall.serve(1), hall.serve(4)
     opener = hall.terminal(2, "host", "chouffe", "--players", 3, *AUTO, "--bot-pause", 0.05)
-    phones = [sit(hall, 3, first, name) for name in ("kiwi", "dodo")]
-    playing(*phones, steps=10)
+    kiwi, profile, url = sit(hall, 3, first, "kiwi"), hall.profile(5), f"{first.url}#name=dodo"
+    dodo = hall.tab(profile, url)
+    dodo.act("pick", id=dodo.until("state.lobby?.tables[0]?.id"))
+    playing(kiwi, dodo)
     first.kill()
-    assert not opener.all("end")
-    assert [phone.digest() for phone in phones] == [opener.end()["digest"]] * 2
-    assert {f"http://{phone.state['server']}/" for phone in phones} == {second.url}
+    dodo.page.close()
+    dodo = hall.tab(profile, f"{url}&auto=plain")  # Its page now comes from the browser's cache.
+    assert [kiwi.digest(), dodo.digest()] == [opener.end()["digest"]] * 2
+    assert {f"http://{phone.state['server']}/" for phone in (kiwi, dodo)} == {second.url}
 
 
 def test_a_second_tab_takes_the_seat_and_the_first_says_so(hall):
