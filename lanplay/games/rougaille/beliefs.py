@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import fsum
 from operator import mul
-from statistics import fmean
 
 from lanplay.engine import Move, View
 from lanplay.games.rougaille.habits import Evidence, PastOffer, habits_of, unaware
@@ -69,7 +69,7 @@ class Beliefs:
             hand.append([count / sum(self._unseen) for count in self._unseen])
         rivals = unaware(self._spread, [self._me])
         # Squared, since counting on a habit that is not there costs more than overlooking one.
-        readable = fmean(self.habits[seat].readable for seat in rivals) ** 2
+        readable = (fsum(self.habits[seat].readable for seat in rivals) / len(rivals)) ** 2
         return chances_with_hand(self._spread, self._me, hand, readable)
 
     def _offering(self, after: Chances, to: int, seen_by: Sequence[int]) -> list[float]:

@@ -32,7 +32,7 @@ function post(message) {
 function advance(share) {
   const before = loaded;
   loaded = Math.min(loaded + share, 1);
-  if (Math.round(before * 50) < Math.round(loaded * 50)) post({ changes: { loading: loaded } });
+  if (Math.round(before * 20) < Math.round(loaded * 20)) post({ changes: { loading: loaded } });
 }
 
 /**

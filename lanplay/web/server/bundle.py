@@ -6,6 +6,7 @@ browser too, which lets Python write their bytecode for the next visit.
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from importlib.metadata import entry_points
@@ -20,6 +21,11 @@ PACKAGES = f"{LIBRARY}/site-packages"
 LIBRARIES = ("msgpack", "spake2", "segno")
 """What a peer imports beyond the standard library. All three can run as pure Python."""
 NOT_FOR_BROWSERS = ("cli/", "tui/", "local/", "web/server/", "web/page/", "web/seam/")
+UNUSED = re.compile(
+    r".*/$|_pyrepl/|doctest|http/|multiprocessing/|pdb|pydoc|unittest/|wsgiref/|xml"
+    r"|encodings/(?!__init__|aliases|ascii|cp437|latin_1|utf_|.*escape)"
+)
+"""A third of the standard library, which no game needs, and a phone would hold in its memory."""
 PLUG_IN_BYTES = 4 * 2**20
 SITE_CUSTOMIZE = b"""import sys
 sys.dont_write_bytecode, sys.pycache_prefix = False, "/bytecode"
@@ -29,7 +35,7 @@ sys.dont_write_bytecode, sys.pycache_prefix = False, "/bytecode"
 def python_files(standard_library: bytes) -> dict[str, bytes]:
     """Each file by its path in the browser."""
     with zipfile.ZipFile(io.BytesIO(standard_library)) as archive:
-        names = (name for name in archive.namelist() if not name.endswith("/"))
+        names = (name for name in archive.namelist() if not UNUSED.match(name))
         files = {f"{LIBRARY}/{name}": archive.read(name) for name in names}
     packages = {"sitecustomize.py": SITE_CUSTOMIZE, **_plug_ins()}
     for name in ("lanplay", *LIBRARIES):
