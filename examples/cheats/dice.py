@@ -90,7 +90,7 @@ class SwappedDie(Crook):
     """Lifts its cup in Liar's Dice, and shows another face than the one that it threw."""
 
     name = "swapped-die"
-    game = "liars_dice.py"
+    game = "liars-dice"
 
     def lie(self, truth: Play) -> bytes | None:
         if not (self.is_at(Act.CARDS) and self.log.table):

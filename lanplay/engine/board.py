@@ -133,6 +133,8 @@ class Board:
     """For the result: how a seat won or lost."""
     finale: Sequence[str] = ()
     """For the result: the ids of the zones that show how the game ended."""
+    headline: str = ""
+    """For the result: a sentence that stands in place of who won and of the ranking."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ def vetted(board: object, coverage: Coverage) -> Board:
         scores=_by_seat(board.scores),
         fates=_by_seat(board.fates),
         finale=texts(board.finale),
+        headline=text(board.headline),
     )
 
 

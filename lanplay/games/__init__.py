@@ -12,9 +12,15 @@ OURS = {
 
 SHELF = {
     "hearts": "lanplay.games.hearts:Hearts",
+    "holdem": "lanplay.games.holdem:Holdem",
+    "liars-dice": "lanplay.games.liars_dice:LiarsDice",
+    "draw": "lanplay.games.draw:Lots",
     "chouffe-together": "lanplay.games.chouffe.together:ChouffeTogether",
 }
 """The games that are listed after those. Plug-ins had these names first, and may keep them."""
+
+UNRANKED = {"draw"}
+"""The games that nobody wins, and that count in no standings."""
 
 ADVISER = "lanplay.games.chouffe.adviser"
 """The module behind `lanplay advise`."""

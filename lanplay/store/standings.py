@@ -7,6 +7,7 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
+from lanplay.games import UNRANKED
 from lanplay.log.record import read_record
 from lanplay.store.home import Home
 from lanplay.store.records import load_record_bytes, record_paths
@@ -76,6 +77,8 @@ def read_archive(home: Home) -> Archive:
             cheated.add(record.table)
         if summary.unfinished or not summary.points:
             (unfinished if summary.unfinished else ended_by_cheats).add(record.table)
+            continue
+        if record.setup.game in UNRANKED and not summary.winners:
             continue
         result = Result(
             harmless(record.setup.game),

@@ -4,10 +4,10 @@ import pytest
 
 from lanplay import Script, check, play
 from lanplay.games.catalogue import find_game
-from tests.support.games import EXAMPLES, PIG
+from tests.support.games import PIG, example_file
 
 GAMES = {
-    name: find_game(str(EXAMPLES / f"{name}.py"))
+    name: find_game(str(example_file(f"{name}.py")))
     for name in (
         *("pig", "coffee", "liars_dice", "crazy_eights", "four_in_a_row"),
         "plugin/lanplay_goofspiel",

@@ -7,7 +7,7 @@ import pytest
 
 from lanplay import replay
 from lanplay.games.catalogue import find_game
-from tests.support.games import EXAMPLES
+from tests.support.games import EXAMPLES, example_file
 from tests.support.peers import assert_one_ending, lanplay, objects
 
 GOOFSPIEL = "plugin/lanplay_goofspiel.py"
@@ -22,13 +22,15 @@ SHORT = {
 
 def seat(peers, example, *flags):
     """A peer for each list of flags. The first opens the table."""
-    file = EXAMPLES / example
+    file = example_file(example)
     opener = peers.host(file, "--players", len(flags), *SHORT[example], *flags[0])
     return [opener, *(peers.join(opener, "--game", file, *own) for own in flags[1:])]
 
 
 def assert_verifies(end, example):
-    (verdict,) = objects(lanplay("verify", end["record"], "--game", EXAMPLES / example, "--json"))
+    (verdict,) = objects(
+        lanplay("verify", end["record"], "--game", example_file(example), "--json")
+    )
     assert verdict["valid"] and verdict["digest"] == end["digest"], verdict
     return verdict
 
@@ -43,7 +45,7 @@ def test_three_peers_agree_and_their_record_verifies_and_replays(peers, example)
     assert end["winners"]
     assert_verifies(end, example)
 
-    again = replay(end["record"], find_game(str(EXAMPLES / example)))
+    again = replay(end["record"], find_game(str(example_file(example))))
     kinds = {event["event"] for event in again.events}
     for peer in table:
         seen = [event for event in peer.events if event["event"] in kinds]
@@ -68,7 +70,7 @@ def test_a_cup_of_dice_is_seen_only_by_its_owner_even_after_a_crash(peers):
     table[0].wait("ask")
     cup = table[0].wait("peek", player=table[0].name)["dice"]
     table[0].kill()
-    table[0] = peers.resume(table[0], "--game", EXAMPLES / "liars_dice.py", *PLAIN)
+    table[0] = peers.resume(table[0], "--game", example_file("liars_dice.py"), *PLAIN)
     assert_one_ending(table)
     assert table[0].wait("peek", player=table[0].name)["dice"] == cup
     for peer in table:

@@ -17,7 +17,6 @@ from tests.cheats import simulated
 from tests.secrecy.scribe import Scribe
 from tests.simulator.stand_ins import stand_ins
 from tests.simulator.world import Weather, World
-from tests.support.games import EXAMPLES
 
 VALUE_BYTES = 32
 
@@ -119,7 +118,7 @@ def test_whoever_withholds_a_value_learns_nothing_of_the_throw_that_replaces_it(
 
 
 def test_a_die_under_a_cup_rests_on_a_secret_that_is_sent_only_when_the_cup_is_lifted(protocol):
-    world = World(find_game(str(EXAMPLES / "liars_dice.py")), protocol=protocol)
+    world = World(find_game("liars-dice"), protocol=protocol)
     scribe, (ann, *others) = Scribe(world), world.seat(3)
     world.run(lambda: any(news.event["event"] == "bid" for news in ann.heard(Happened)))
     log = ann.state.log

@@ -1,4 +1,4 @@
-"""What holds for every game on the shelf."""
+"""What holds for Hearts, hold'em, Liar's Dice and the draw alike."""
 
 import ast
 import subprocess
@@ -18,17 +18,17 @@ from tests.node.tables import events, one_ending, table
 from tests.shelf.brief import BRIEF
 from tests.simulator.stand_ins import stand_ins
 
-SHORT = {"hearts": {"hands": 1}}
+SHORT = {"hearts": {"hands": 1}, "holdem": {"hands": 3}, "liars-dice": {"dice": 2}}
 """The options of a short game, for each that has moves."""
 
 
-@pytest.mark.parametrize("name", SHELF)
+@pytest.mark.parametrize("name", [*SHORT, "draw"])
 def test_it_is_sound(name):
     report = check(BRIEF.get(name) or find_game(name), seconds=600, games=2)
     assert report.sound and not report.skipped, str(report)
 
 
-@pytest.mark.parametrize("name", SHELF)
+@pytest.mark.parametrize("name", [*SHORT, "draw"])
 def test_it_is_one_folder_on_the_public_api_and_our_translations(name):
     package = SHELF[name].partition(":")[0]
     for source in Path(sys.modules[find_game(name).__module__].__file__).parent.glob("*.py"):

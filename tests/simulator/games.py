@@ -3,14 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from lanplay.engine import Game, Left, Outcome
 from lanplay.games.catalogue import find_game
 from lanplay.games.chouffe import Chouffe, Sheet
 from lanplay.games.rougaille import Rougaille
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from tests.support.games import example_file
 
 
 @dataclass
@@ -76,5 +74,5 @@ _SHORT = {Knockout: 88, Rougaille: 10, ShortChouffe: 2}
 def _usual():
     examples = ["liars_dice.py", "crazy_eights.py", "plugin/lanplay_goofspiel.py"]
     return {Rougaille: 50, ShortChouffe: 38, Chouffe: 3} | {
-        find_game(str(EXAMPLES / name)): 3 for name in examples
+        find_game(str(example_file(name))): 3 for name in examples
     }

@@ -31,6 +31,7 @@ from lanplay.tui.pages.seated import TalkPrompt
 from lanplay.tui.pages.table import TablePage
 from lanplay.tui.remote import RemoteReplay
 from tests.support import scenes
+from tests.support.games import example_file
 from tests.support.parlour import Parlour
 from tests.support.scenes import LONG_TABLE, StillTable, on_stage, table_view, with_player
 
@@ -196,7 +197,7 @@ def shuffling(names):
 
 @screen
 def other_game(names):
-    rules = find_game(str(EXAMPLES / "liars_dice.py"))
+    rules = find_game(str(example_file("liars_dice.py")))
     return at_table(table_view(rules, names[: rules.players[-1]], lambda view, moves: True))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from lanplay import Game, Outcome, Script, play
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+RELEASED = Path(__file__).parents[1] / "fixtures/version-1/examples"
 PIG = (EXAMPLES / "pig.py").read_text(encoding="utf-8")
 SEATS = ("ann", "bob", "cy")
 
@@ -36,3 +37,8 @@ def plug_in(folder, name, source, attribute="Pig"):
     write(info, f"Metadata-Version: 2.1\nName: {module}\nVersion: 1\n", "METADATA")
     write(info, f"[lanplay.games]\n{name} = {module}:{attribute}\n", "entry_points.txt")
     return module
+
+
+def example_file(name):
+    """An example, or the released copy of one that has since become an installed game."""
+    return (RELEASED if name in ("coffee.py", "liars_dice.py") else EXAMPLES) / name

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.games import example_file
 from tests.support.terminal import LOOPBACK, Terminal, make_home, play_out
 
 
@@ -65,7 +66,7 @@ def test_a_guided_game_is_played_by_keys_reviewed_replayed_and_played_again_with
 
 
 def test_a_game_without_a_board_of_its_own_is_played_from_a_menu(home):
-    with Terminal("solo", "examples/liars_dice.py", home=home) as screen:
+    with Terminal("solo", str(example_file("liars_dice.py")), home=home) as screen:
         play_out(screen)
         screen.press("q")
         assert screen.wait_exit() == 0

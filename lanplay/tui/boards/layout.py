@@ -6,7 +6,18 @@ from lanplay.engine.board import Zone
 from lanplay.tui.boards import lists, tables
 from lanplay.tui.boards.look import Look
 from lanplay.tui.boards.pieces import pieces
-from lanplay.tui.draw.lines import Lines, Size, beside, cut, flow, stack, tall, text_of, width_of
+from lanplay.tui.draw.lines import (
+    Line,
+    Lines,
+    Size,
+    beside,
+    cut,
+    flow,
+    stack,
+    tall,
+    text_of,
+    width_of,
+)
 
 Aside = Callable[[Size], Lines]
 """Draws tips, events, talk and the fairness line in whatever room a board has left."""
@@ -176,6 +187,7 @@ def _band(band: Band, look: Look, size: Size) -> Lines:
     is_cramped = others and first.kind in PIECES and size.width < 50
     rows = DRAWINGS[first.kind](first, look, Size(size.width, 1 if is_cramped else size.height))
     width = _width(rows)
+    rows = list(map(_unpadded, rows)) if others else rows
     if size.width - width < (LEAST_TEXT_WIDTH + 2) * len(others) or size.height < 4:
         others = [zone for zone in others if not zone.minor]
     for index, zone in enumerate(others):
@@ -196,6 +208,13 @@ def _band(band: Band, look: Look, size: Size) -> Lines:
 
 def _width(rows: Lines) -> int:
     return max((width_of(row) - _padding(text_of(row)) for row in rows), default=0)
+
+
+def _unpadded(row: Line) -> Line:
+    """Without the spaces at its end, which would otherwise be cut off with an ellipsis."""
+    while row and not row[-1].text.strip():
+        row = row[:-1]
+    return row
 
 
 def _padding(text: str) -> int:

@@ -155,6 +155,9 @@ class EndPage(Seated[Then | PlayAgain]):
         now, board = self.now, self.pane.board
         if now.outcome is None:
             return result.cheat(now.cheat, size.width) if now.cheat else []
+        if board.headline:
+            rows = wrap(board.headline, size.width, "accent strong")
+            return [[], *(centre(row, size.width) for row in rows), []]
         verdict = result.verdict(now.outcome, now.you)
         head = result.trophy(verdict, size.width) if size.height >= 12 else []
         fates = dict(board.fates)

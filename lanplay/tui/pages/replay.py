@@ -106,7 +106,7 @@ class ReplayPage(Page[None]):
 
     def _ending(self) -> str:
         if self.now.outcome is not None:
-            return result.verdict(self.now.outcome, None)
+            return self.now.board.headline or result.verdict(self.now.outcome, None)
         if self.now.cheat is not None:
             return _("{player} was caught cheating", player=self.now.cheat.player)
         return _("This game is unfinished, and has no result.")
