@@ -18,13 +18,13 @@ def tables():
     with Bench() as bench:
         rooms = [bench.room("chouffe", 2, "--auto", "plain", table=f"T{n}") for n in range(TABLES)]
         time.sleep(1.5)
-        yield f"all of {TABLES} tables listed", asyncio.run(time_to_list(TABLES)), "s", None
+        yield f"all of {TABLES} tables listed", asyncio.run(time_to_list(TABLES)), "s"
         began_s = min([room[0].send({"start": True}) for room in rooms])
         ends = expect([peer for room in rooms for peer in room], "end")
         digests = [end["digest"] for _at_s, end in ends]
         assert digests[::2] == digests[1::2] and len(set(digests)) == TABLES
     took_s = max(at_s for at_s, _end in ends) - began_s
-    yield f"all {TABLES} played at once to an agreed end, two peers each", took_s, "s", None
+    yield f"all {TABLES} played at once to an agreed end, two peers each", took_s, "s"
 
 
 def spectators():
@@ -42,5 +42,5 @@ def spectators():
             play_turn(quiet, without, REST_S)
         assert len({end["digest"] for _at_s, end in expect([*watched, *crowd], "end")}) == 1
     for kind in ("score", "throw"):
-        yield f"a {kind} with no spectator, median", median(without[kind]), "ms", None
-        yield f"a {kind} with {SPECTATORS} spectators, median", median(with_crowd[kind]), "ms", None
+        yield f"a {kind} with no spectator, median", median(without[kind]), "ms"
+        yield f"a {kind} with {SPECTATORS} spectators, median", median(with_crowd[kind]), "ms"

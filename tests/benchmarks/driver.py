@@ -26,14 +26,14 @@ now = time.perf_counter
 
 
 class Process:
-    def __init__(self, command, env):
+    def __init__(self, command, env, source=ROOT):
         self.began_s = now()
         self.popen = subprocess.Popen(
             list(map(str, command)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            cwd=ROOT,
+            cwd=source,
             env=os.environ | env,
         )
         self.pid = self.popen.pid

@@ -11,18 +11,15 @@ CARD_SAMPLES = 60
 
 
 def dice():
-    for where, disk, aims in (
-        ("RAM disk", RAM_DISK, (1.5, 3.5)),
-        ("real disk", CACHE, (None, None)),
-    ):
+    for where, disk in (("RAM disk", RAM_DISK), ("real disk", CACHE)):
         times = defaultdict(list)
         for _game in range(3):
             with Bench(disk) as bench:
                 table = bench.table("chouffe", 4)
                 for _turn in range(60):
                     play_turn(table, times, GAP_S)
-        for kind, aim in zip(("score", "throw"), aims, strict=True):
-            yield f"a {kind} at four peers, {where}, median", median(times[kind]), "ms", aim
+        for kind in ("score", "throw"):
+            yield f"a {kind} at four peers, {where}, median", median(times[kind]), "ms"
 
 
 def cards():
@@ -41,7 +38,7 @@ def cards():
                     move, kind = moves[0], "offer"
                 times[kind].append(timed_move(table, mover, move, kind, CARD_GAP_S))
     for kind in ("pass", "flip"):
-        yield f"a {kind} at four peers, median", median(times[kind]), "ms", 15
+        yield f"a {kind} at four peers, median", median(times[kind]), "ms"
 
 
 def growth():
@@ -56,5 +53,5 @@ def growth():
                 play_turn(table, times, GAP_S)
             spent_s = sum(peer.cpu_s() for peer in table) - before_s
         work_ms[count] = 1000 * spent_s / count / len(times["throw"])
-        yield f"one peer's work for a throw, of {count} players", work_ms[count], "ms", None
-    yield "that work at 8 players, over that at 2", work_ms[8] / work_ms[2], "times", 4
+        yield f"one peer's work for a throw, of {count} players", work_ms[count], "ms"
+    yield "that work at 8 players, over that at 2", work_ms[8] / work_ms[2], "times"

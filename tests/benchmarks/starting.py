@@ -12,7 +12,7 @@ from statistics import median
 
 from lanplay.net.discovery.finder import Finder
 from tests.benchmarks.driver import SILENCE_S, Bench, expect, next_ask, now, play_turn
-from tests.support.peers import LANPLAY, LOOPBACK
+from tests.support.peers import LANPLAY, LOOPBACK, ROOT
 
 TRIES = 7
 IDLE_S = 10
@@ -20,16 +20,17 @@ IDLE_S = 10
 
 def first_screen():
     with Bench() as bench:
-        times = [_time_to_lobby(bench.folder) for _try in range(TRIES)]
-    yield "from the command to the lobby on screen, median", median(times), "s", 0.3
+        times = [time_to_lobby(bench.folder) for _try in range(TRIES)]
+    yield "from the command to the lobby on screen, median", median(times), "s"
 
 
-def _time_to_lobby(home):
+def time_to_lobby(home, source=ROOT):
     terminal, device = pty.openpty()
     termios.tcsetwinsize(device, (24, 80))
     began_s, shown = now(), b""
     process = subprocess.Popen(
         [*LANPLAY, "--name", "kiwi", "--lang", "en", "--interface", LOOPBACK],
+        cwd=source,
         stdin=device,
         stdout=device,
         env=os.environ | {"LANPLAY_HOME": str(home), "TERM": "xterm-256color"},
@@ -53,8 +54,8 @@ def listed():
         for _try in range(TRIES):
             time.sleep(1.5)  # mDNS answers one question at most once a second
             times.append(asyncio.run(time_to_list(1)))
-    yield "from looking to a table listed, median", median(times), "s", 0.5
-    yield "from looking to a table listed, slowest", max(times), "s", None
+    yield "from looking to a table listed, median", median(times), "s"
+    yield "from looking to a table listed, slowest", max(times), "s"
 
 
 async def time_to_list(count):
@@ -80,12 +81,12 @@ def idle():
             time.sleep(IDLE_S)
             spent_s = max(peer.cpu_s() - cpu_s for peer, cpu_s in zip(table, before, strict=True))
             memory_mib = max(peer.memory_mib() for peer in table)
-        yield f"{game}: an idle peer of four, share of a core", 100 * spent_s / IDLE_S, "%", 1
-        yield f"{game}: its peak memory", memory_mib, "MiB", 60
+        yield f"{game}: an idle peer of four, share of a core", 100 * spent_s / IDLE_S, "%"
+        yield f"{game}: its peak memory", memory_mib, "MiB"
 
 
 def first_hand():
-    for count, aim in ((4, 1.5), (8, 3)):
+    for count in (4, 8):
         times = []
         for _try in range(3):
             with Bench() as bench:
@@ -95,7 +96,7 @@ def first_hand():
                 for _card in range(2 * count):
                     dealt = expect(table, "draw")
                 times.append(max(at_s for at_s, _event in dealt) - began_s)
-        yield f"from the start to every hand, {count} peers, median", median(times), "s", aim
+        yield f"from the start to every hand, {count} peers, median", median(times), "s"
 
 
 def resume():
@@ -112,7 +113,7 @@ def resume():
                 returned.send(ask["moves"][0])
                 heard = expect(table, "throw", "offer")
                 times.append(max(at_s for at_s, _event in heard) - returned.began_s)
-        yield f"{game}: from `resume` to playing again, median", median(times), "s", 2
+        yield f"{game}: from `resume` to playing again, median", median(times), "s"
 
 
 def _play_a_while(table, game):

@@ -25,13 +25,13 @@ def _played(game):
 
 
 def verify():
-    for game, aim in (("chouffe", 0.5), ("rougaille", 1)):
+    for game in ("chouffe", "rougaille"):
         rules, times = find_game(game), []
         for content in (_played(game) for _game in range(5)):
             began_s = now()
             assert playback.verify(read_record(content), rules).outcome
             times.append(now() - began_s)
-        yield f"{game}: verify a record of four peers, median of five", median(times), "s", aim
+        yield f"{game}: verify a record of four peers, median of five", median(times), "s"
 
 
 def stats():
@@ -53,4 +53,4 @@ def stats():
             began_s = now()
             assert lanplay("stats", home=home.path).returncode == 0
             times.append(now() - began_s)
-    yield f"`lanplay stats` over {RECORDS} records, start-up included", median(times), "s", 1
+    yield f"`lanplay stats` over {RECORDS} records, start-up included", median(times), "s"

@@ -2,18 +2,19 @@
 
     python -m tests.benchmarks.table [NAME ...]
 
-A measure yields rows of (label, figure, unit, the most that we aim for). Homes are on a RAM disk.
+A measure yields rows of (label, figure, unit). Homes are on a RAM disk.
 """
 
 import argparse
 
-from tests.benchmarks import crowds, latency, starting, stats
+from tests.benchmarks import crowds, latency, release, starting, stats
 from tests.benchmarks.driver import enter_own_network
 
 MEASURES = {
     measure.__name__: measure
     for measure in (
         starting.first_screen,
+        release.beside_the_first_release,
         starting.listed,
         starting.idle,
         starting.first_hand,
@@ -37,9 +38,8 @@ def main():
         parser.error(f"no measure called {min(unknown)}; choose from {', '.join(MEASURES)}")
     enter_own_network()
     for name in names:
-        for label, figure, unit, aim in MEASURES[name]():
-            verdict = "" if aim is None else f"aim {aim:g}: {'met' if figure <= aim else 'missed'}"
-            print(f"{label:64}{figure:9.2f} {unit:5} {verdict}".rstrip(), flush=True)
+        for label, figure, unit in MEASURES[name]():
+            print(f"{label:68}{figure:9.2f} {unit}", flush=True)
 
 
 if __name__ == "__main__":
