@@ -195,6 +195,14 @@ def test_every_screen_says_who_must_wake(open_tab, evening):
         assert "The table needs constructor, who is resting." in tab.page.inner_text(".banner")
 
 
+def test_the_ranking_has_the_games_places_first_and_leavers_last(open_tab, evening):
+    players = [{"name": n, "bot": "", "presence": "left" if n == "c" else "here"} for n in "abcd"]
+    outcome = {"winners": ["b"], "scores": {"a": 5, "b": 1, "c": 9, "d": 2}, "places": [["b", "d"]]}
+    tab = open_tab()
+    tab.show(changed(evening.phones["chouffe-result"], players=players, outcome=outcome))
+    assert tab.page.locator(".ranking bdi").all_text_contents() == ["b", "d", "a", "c"]
+
+
 def test_a_number_is_chosen_with_the_slider(open_tab, evening):
     asked = {"question": "How much?", "choices": [], "blank": {"number": [20, 500]}}
     tab, scene = open_tab(), changed(evening.phones["chouffe-keep"], follow_up=asked, question=7)

@@ -70,6 +70,22 @@ export function pips(face) {
 }
 
 /**
+ * A board's words, with a small die for each face that is written like `[5]`.
+ * @param {string | number | undefined} text
+ * @param {Look} look
+ */
+export function withDice(text, look) {
+  if (look.seats.some((name) => name.includes("["))) return text; // a name must stay as it is
+  return String(text ?? "")
+    .split(/\[([1-6])\]/)
+    .map((part, index) =>
+      index % 2
+        ? h("span.die.in-words", { role: "img", "aria-label": part }, pips(Number(part)))
+        : part,
+    );
+}
+
+/**
  * A face like `QS` or `T♥` as a card of the usual deck, or null for any other face.
  * @param {Item["face"]} face
  */

@@ -8,7 +8,7 @@ import { _ } from "../../seam/words.js";
 import { h } from "../kit/dom.js";
 import { pop, tumble, turnOver } from "../kit/motion.js";
 import { lookUp } from "../kit/people.js";
-import { picture, pips, playingCard } from "./faces.js";
+import { picture, pips, playingCard, withDice } from "./faces.js";
 import { framed, has } from "./look.js";
 
 const MOST_CHIPS = 3;
@@ -47,7 +47,7 @@ export function phrase(item, look) {
   const art = picture(item, look);
   const words = item.label ?? (art ? "" : (item.face ?? item.owner));
   const note = item.note && h("small", item.note);
-  const content = [art, words !== "" && h("bdi", words), note];
+  const content = [art, words !== "" && h("bdi", withDice(words, look)), note];
   return framed(".phrase", item, look, content, { class: [item.owner && "named"] });
 }
 

@@ -7,7 +7,7 @@
 import { _ } from "../../seam/words.js";
 import { h } from "../kit/dom.js";
 import { avatar, seatClass } from "../kit/people.js";
-import { picture } from "./faces.js";
+import { picture, withDice } from "./faces.js";
 import { framed, has, inside } from "./look.js";
 import { phrase, piece } from "./pieces.js";
 import { sheet } from "./sheet.js";
@@ -35,7 +35,8 @@ const DRAWINGS = {
 export function drawZone(zone, look) {
   const { title, owner, note, kind, items = [] } = zone;
   const name = title ?? (kind === "dice" || kind === "cards" ? owner : undefined);
-  const heading = (name || note) && h("header", h("bdi.title", name), h("bdi.note", note));
+  const heading =
+    (name || note) && h("header", h("bdi.title", withDice(name, look)), h("bdi.note", note));
   const isOwnHand = zone.place === "hand" && owner === look.you && !note;
   const classes = [
     kind,
@@ -57,10 +58,10 @@ function pieces({ items = [], beat }, look) {
   const row = items.map((item) => piece(item, look, beat, item.parts && partsOf(item, look)));
   const classes = [
     items.length > MOST_LARGE_PIECES && "many",
-    items.length === 1 && "single",
+
     items.some((item) => item.parts) && "captioned",
   ];
-  return h(".pieces", { class: classes }, row);
+  return h(".pieces", { class: classes, vars: { count: items.length } }, row);
 }
 
 /**
@@ -113,7 +114,11 @@ function seats({ items = [], headings = [], beat }, look) {
     );
     return framed(".seat", seat, look, [
       avatar(look.seats, seat.owner ?? name, look.bots?.includes(name)),
-      h("span.about", title, h("span.remarks", words, seat.note && h("span", seat.note))),
+      h(
+        "span.about",
+        title,
+        h("span.remarks", words, seat.note && h("span", withDice(seat.note, look))),
+      ),
       h("span.things", { vars: { things: things.length } }, things, figures),
     ]);
   });
@@ -148,7 +153,7 @@ function choices({ items = [] }, look) {
   const isTerse = words.every((item) => (item.label ?? "").length <= SHORT_WORDS);
   const buttons = items.map((item) => {
     const badge = item.owner && avatar(look.seats, item.owner, look.bots?.includes(item.owner));
-    const name = h("span.name", picture(item, look) ?? badge, h("bdi", item.label));
+    const name = h("span.name", picture(item, look) ?? badge, h("bdi", withDice(item.label, look)));
     const why = !item.action && item.note && phrase({ id: "why", label: item.note }, look);
     const more = h("small.leads-to", partsOf(item, look), why);
     return framed(".choice", item, look, [name, more], {

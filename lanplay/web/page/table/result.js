@@ -1,6 +1,6 @@
 /** How a game ended: the verdict and the ranking. */
 
-/** @import {Outcome, Snapshot} from "../types.js" */
+/** @import {Outcome, Player, Snapshot} from "../types.js" */
 
 import { _, mark, ngettext } from "../../seam/words.js";
 import { h } from "../kit/dom.js";
@@ -31,7 +31,7 @@ export function headline({ outcome, cheat, you, board }) {
 export function ranking(table) {
   const { outcome, board, players } = table;
   if (!outcome || board?.headline) return null;
-  const rows = inOrder(outcome).map((name) => {
+  const rows = inOrder(outcome, players).map((name) => {
     const player = players.find((each) => each.name === name);
     const departure = lookUp(DEPARTURES, player?.presence);
     const wins = lookUp(table.wins, name);
@@ -53,14 +53,16 @@ export function ranking(table) {
 }
 
 /**
- * Winners first: the highest score may be that of a player who left or went out.
+ * The game's own places, then the winners, then by score those who stayed and those who left.
  * @param {Outcome} outcome
+ * @param {Player[]} players
  */
-function inOrder({ winners, scores, places }) {
-  if (places?.length) return places.flat();
+function inOrder({ winners, scores, places }, players) {
+  const gone = players.filter((each) => lookUp(DEPARTURES, each.presence)).map((each) => each.name);
   /** @param {string} name */
-  const won = (name) => Number(winners.includes(name));
-  return Object.keys(scores).sort((a, b) => won(b) - won(a) || scores[b] - scores[a]);
+  const rank = (name) => (winners.includes(name) ? 0 : 1 + Number(gone.includes(name)));
+  const others = Object.keys(scores).sort((a, b) => rank(a) - rank(b) || scores[b] - scores[a]);
+  return [...new Set([...(places ?? []).flat(), ...others])];
 }
 
 function confetti() {

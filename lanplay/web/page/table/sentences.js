@@ -74,6 +74,12 @@ export function absence(table, now_s) {
   if (resting.length && dragsOn) {
     return _("The table needs {player}, who is resting.", { player: listed(resting) });
   }
+  if (late.length && dragsOn && waiting?.act !== "move") {
+    return _("No answer yet from the computer of {player}. The table waits {time} more.", {
+      player: listed(late),
+      time,
+    });
+  }
   if (late.length && dragsOn) {
     return _("Hurry, {player}! The table waits {time} more.", { player: listed(late), time });
   }
