@@ -15,13 +15,16 @@ import time
 from pathlib import Path
 from statistics import median
 
+from lanplay.web.peer import desk
 from tests.net.bench import until
+from tests.support.peers import TIMEOUT_S
 from tests.web.browsers import open_hall
 from tests.web.tabs import MemoryDatabase, Tab
 
 PHONE_HOST = 3
 BROWSERS = 30
 TABLE = 5
+STEPS = 30
 TICKS_PER_S = os.sysconf("SC_CLK_TCK")
 
 SEATED = "state.table?.you && performance.now()"
@@ -99,18 +102,20 @@ async def crowd(host):
     """The browser's own Python, thirty times over, under CPython. All play Chouffe at once."""
     tabs = [Tab(host, MemoryDatabase()) for _tab in range(BROWSERS)]
     tables = [tabs[at : at + TABLE] for at in range(0, BROWSERS, TABLE)]
-    for number, (opener, *guests) in enumerate(tables):
-        await opener.desk.start({"name": f"opener {number}"})
-        await opener.act("open", game="chouffe", auto="plain")
+    for number, tab in enumerate(tabs):
+        await tab.desk.start({"name": f"player {number}"})
+    for opener, *guests in tables:
+        await opener.act("open", game="chouffe", seats=TABLE)
         room = (await opener.table())["room"]
         for guest in guests:
-            await guest.desk.start({"name": "guest", "table": room, "auto": "plain"})
-        await opener.table(lambda table: len(table["players"]) == TABLE)
-    for opener, *_guests in tables:
-        await opener.act("start")
-    digests = [{await tab.digest() for tab in table} for table in tables]
-    assert all(len(each) == 1 for each in digests)
-    await until(lambda: all(tab.state["online"] for tab in tabs))
+            await until(lambda guest=guest, room=room: room in str(guest.state.get("lobby")))
+            await guest.act("pick", id=room)
+    for tab in tabs:
+        await tab.table(lambda table: table["board"])
+        await tab.act("autopilot", bot="plain")
+    for tab in tabs:
+        table = await tab.table(lambda table: table["fairness"]["steps"] >= STEPS)
+        assert {player["presence"] for player in table["players"]} == {"here"}
     frames = sum(isinstance(message, bytes) for tab in tabs for message in tab.sent)
     for tab in tabs:
         await tab.close()
@@ -135,7 +140,8 @@ def main():
     parser.add_argument("--crowd", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.crowd:
-        print(asyncio.run(crowd(args.crowd.split("/")[2])))
+        desk.PACE = 0
+        print(asyncio.run(asyncio.wait_for(crowd(args.crowd.split("/")[2]), TIMEOUT_S)))
         return
     *others, core = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, others or [core])
