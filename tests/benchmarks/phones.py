@@ -17,7 +17,6 @@ from statistics import median
 
 from lanplay.web.peer import desk
 from tests.net.bench import until
-from tests.support.peers import TIMEOUT_S
 from tests.web.browsers import open_hall
 from tests.web.tabs import MemoryDatabase, Tab
 
@@ -25,6 +24,7 @@ PHONE_HOST = 3
 BROWSERS = 30
 TABLE = 5
 STEPS = 30
+CROWD_S = 900
 TICKS_PER_S = os.sysconf("SC_CLK_TCK")
 
 SEATED = "state.table?.you && performance.now()"
@@ -141,7 +141,7 @@ def main():
     args = parser.parse_args()
     if args.crowd:
         desk.PACE = 0
-        print(asyncio.run(asyncio.wait_for(crowd(args.crowd.split("/")[2]), TIMEOUT_S)))
+        print(asyncio.run(asyncio.wait_for(crowd(args.crowd.split("/")[2]), CROWD_S)))
         return
     *others, core = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, others or [core])

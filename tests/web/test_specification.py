@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -89,6 +91,20 @@ def test_every_call_into_libsodium_has_a_stand_in():
     sources = b"".join(text for path, text in files.items() if "/lanplay/" in path)
     called = set(re.findall(r"(?:bindings|sodium)\.(crypto_\w+)", sources.decode(errors="ignore")))
     assert called == {name for name in vars(stand_ins.Bindings) if name.startswith("crypto_")}
+
+
+IMPORT_ALL = """
+import sys, importlib.metadata, segno, spake2, lanplay.web.peer.desk
+from lanplay.games.catalogue import installed_games
+installed_games()
+print(*sys.modules)
+"""
+
+
+def test_nothing_that_a_browser_imports_is_left_out_of_its_standard_library():
+    names = subprocess.check_output([sys.executable, "-X", "utf8", "-c", IMPORT_ALL], text=True)
+    paths = [name.replace(".", "/") + ".py" for name in names.split()]
+    assert "xml/sax.py" in paths and list(filter(bundle.UNUSED.match, paths)) == []
 
 
 @pytest.mark.parametrize("length", [1, 32, 48, 100])

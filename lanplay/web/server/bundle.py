@@ -22,10 +22,10 @@ LIBRARIES = ("msgpack", "spake2", "segno")
 """What a peer imports beyond the standard library. All three can run as pure Python."""
 NOT_FOR_BROWSERS = ("cli/", "tui/", "local/", "web/server/", "web/page/", "web/seam/")
 UNUSED = re.compile(
-    r".*/$|_pyrepl/|doctest|http/|multiprocessing/|pdb|pydoc|unittest/|wsgiref/|xml"
+    r".*/$|_pyrepl/|doctest|multiprocessing/|pdb|pydoc|unittest/|wsgiref/|xmlrpc/"
     r"|encodings/(?!__init__|aliases|ascii|cp437|latin_1|utf_|.*escape)"
 )
-"""A third of the standard library, which no game needs, and a phone would hold in its memory."""
+"""A quarter of the standard library, which no game needs, and a phone would hold in its memory."""
 PLUG_IN_BYTES = 4 * 2**20
 SITE_CUSTOMIZE = b"""import sys
 sys.dont_write_bytecode, sys.pycache_prefix = False, "/bytecode"
