@@ -26,7 +26,7 @@ export function nameField(name) {
 }
 
 /**
- * A name can change only between tables.
+ * The name and the language change only between tables, since a table keeps what it has worded.
  * @param {Page} page
  * @returns {LiveDialog}
  */
@@ -45,7 +45,7 @@ export function settings(page) {
     title: _("Settings"),
     body: [
       !page.state.table && lineForm(nameField(page.state.name), submitButton(_("Done")), rename),
-      languages(),
+      !page.state.table && languages(),
       "vibrate" in navigator && preference("buzz", _("Buzz on your move")),
       preference("tips", _("Tips"), _("Tips during your first game of each kind.")),
     ],
