@@ -7,7 +7,7 @@ A measure yields rows of (label, figure, unit). Homes are on a RAM disk.
 
 import argparse
 
-from tests.benchmarks import crowds, latency, release, starting, stats
+from tests.benchmarks import crowds, latency, release, shelf, starting, stats
 from tests.benchmarks.driver import enter_own_network
 
 MEASURES = {
@@ -22,6 +22,8 @@ MEASURES = {
         latency.dice,
         latency.cards,
         latency.growth,
+        shelf.hearts,
+        shelf.holdem,
         crowds.tables,
         crowds.spectators,
         stats.verify,

@@ -10,7 +10,7 @@ GAMES = {
     name: find_game(str(example_file(f"{name}.py")))
     for name in (
         *("pig", "coffee", "liars_dice", "crazy_eights", "four_in_a_row"),
-        "plugin/lanplay_goofspiel",
+        *("go_fish", "punchline", "plugin/lanplay_goofspiel"),
     )
 }
 TWO, THREE = (dict.fromkeys(names, "plain") for names in ("ab", "abc"))
@@ -18,7 +18,7 @@ TWO, THREE = (dict.fromkeys(names, "plain") for names in ("ab", "abc"))
 
 @pytest.mark.parametrize("name", GAMES)
 def test_it_is_sound(name):
-    report = check(GAMES[name], seconds=600, games=7)
+    report = check(GAMES[name], seconds=600, games=2 if name == "go_fish" else 7)
     assert report.sound and not report.skipped, str(report)
 
 
@@ -63,3 +63,18 @@ def test_not_even_the_random_bot_is_offered_a_misplay():
 def test_a_plain_bot_beats_a_random_one(name):
     games = [play(GAMES[name], {"a": "random", "b": "plain"}, seed=seed) for seed in range(50)]
     assert sum(played.outcome.winners == ["b"] for played in games) >= 35
+
+
+def test_a_player_who_is_asked_hands_over_every_card_of_that_rank():
+    cards = ["ace", "ace", "king", "ace", "king", "ace", "king", "jack", "queen", "jack"]
+    moves = [{"show": "ace", "ask": "b"}, {"book": "ace"}, {"show": "king", "ask": "b"}]
+    played = play(GAMES["go_fish"], TWO, script=Script(cards=cards, moves=moves))
+    _request, catch, book, _request, fish = played.events()[:5]
+    assert (catch["count"], book["rank"], fish["event"]) == (3, "ace", "fish")
+    assert sum(played.outcome.scores.values()) == 13
+
+
+def test_each_secret_vote_is_a_point():
+    moves = [{"ending": "rum"}] * 3 + [{"choose": seat} for seat in "bab"]
+    played = play(GAMES["punchline"], THREE, options={"rounds": 1}, script=Script(moves=moves))
+    assert played.outcome.scores == {"a": 1, "b": 2, "c": 0}

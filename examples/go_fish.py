@@ -1,0 +1,103 @@
+"""Go Fish, in which "go fish!" is proved: nobody can deny a card, or ask for one that they lack."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from lanplay import Deck, Event, Game, Left, Move, Option, Outcome, Seat, Table, View
+
+RANKS = ("ace", "king", "queen", "jack", *map(str, range(10, 1, -1)))
+BOOK = 4
+SENTENCES = {
+    "request": "{player} asks {to} for every {rank}",
+    "catch": "{player} gets {count}, and goes again",
+    "fish": "Go fish, {player}!",
+    "book": "{player} lays down a book: {rank}",
+}
+
+
+@dataclass
+class GoFish(Game):
+    name = "go-fish"
+    title = "Go Fish"
+    summary = "Ask the others for cards, and collect all four of a rank."
+    rules = (
+        "Show a card, and ask somebody for all their cards of that rank. If they have any, you go "
+        "again. If not, go fish: draw a card, and your turn is over.",
+        "On your turn, lay down any four of a rank as a book. The most books win.",
+    )
+    players = range(2, 6)
+    options = (Option("ranks", default=13, least=7, most=13, help="ranks in the deck"),)
+
+    books: dict[Seat, list[str]] = field(default_factory=dict)
+    ranks: list[str] = field(default_factory=list)  # those that are still in play
+
+    async def play(self, table: Table) -> Outcome:
+        self.books = {seat: [] for seat in table.seats}
+        self.ranks = list(RANKS[: table.options["ranks"]])
+        stock = await table.shuffle(self.ranks * BOOK)
+        await table.deal_all(stock, 5)
+        for seat in table.turns():
+            with suppress(Left):
+                while self.is_on(table) and await self.take_turn(table, stock, seat):
+                    pass
+            if not self.is_on(table):
+                break
+        return Outcome.highest({s: len(books) for s, books in self.books.items()}, table.playing)
+
+    def is_on(self, table: Table) -> bool:
+        return bool(self.ranks) and len(table.playing) > 1
+
+    async def take_turn(self, table: Table, stock: Deck, seat: Seat) -> bool:
+        """Returns whether the player goes again."""
+        if not table.hand(seat) and not await table.deal(stock, seat):
+            return False
+        hand = await table.mix(seat)  # or all would see that a card was just drawn
+        others = [other for other in table.playing if other != seat]
+        requests: list[Move] = [{"show": card, "ask": to} for card in hand for to in others]
+        move = await table.ask(seat, [*requests, *({"book": rank} for rank in self.ranks)])
+        if "book" in move:
+            return await self.lay_book(table, seat, move["book"])
+
+        (rank,) = await table.flip(move["show"])
+        await table.show(move["show"], seat)  # back into the hand
+        table.tell("request", player=seat, to=move["ask"], rank=rank)
+        catch = await table.which(table.hand(move["ask"]), [rank])
+        for card in catch:
+            await table.show(card, seat)
+        if catch:
+            table.tell("catch", player=seat, count=len(catch))
+        else:
+            table.tell("fish", player=seat)
+            await table.deal(stock, seat)
+        return bool(catch)
+
+    async def lay_book(self, table: Table, seat: Seat, rank: str) -> bool:
+        """A modified peer that claims a book that it lacks only loses its turn."""
+        cards = await table.which(table.hand(seat), [rank])
+        if len(cards) == BOOK:
+            await table.flip(*cards)
+            self.ranks.remove(rank)
+            self.books[seat].append(rank)
+            table.tell("book", player=seat, rank=rank)
+        return len(cards) == BOOK
+
+    def allows(self, view: View["GoFish"], move: Move) -> bool:
+        assert view.you is not None
+        mine = [view.face(card) for card in view.hand(view.you)]
+        books = [rank for rank in self.ranks if mine.count(rank) == BOOK]
+        return move["book"] in books if "book" in move else not books
+
+    def draw(self, view: View["GoFish"]) -> list[str]:
+        return [
+            f"{seat}: {' '.join(sorted(str(view.face(card) or '?') for card in view.hand(seat)))}"
+            + (f"   books: {', '.join(books)}" if books else "")
+            for seat, books in self.books.items()
+        ]
+
+    @classmethod
+    def describe(cls, move: Move) -> str:
+        return ("lay down every {book}" if "book" in move else "ask {ask}: {show}?").format(**move)
+
+    @classmethod
+    def narrate(cls, event: Event) -> str:
+        return SENTENCES[event["event"]].format(**event)
