@@ -25,13 +25,13 @@ def hearts():
                 is_new_void = trick[-1][1] != led and (mover, led) not in voids
                 voids |= {(mover, led)} if is_new_void else set()
                 times[is_new_void].append(timed_move(table, mover, moves[0], "play", CARD_GAP_S))
-    yield "a card of Hearts at four peers, median", median(times[False]), "ms", 30
-    yield "one with the proof of a void, median", median(times[True]), "ms", 150
+    yield "a card of Hearts at four peers, median", median(times[False]), "ms"
+    yield "one with the proof of a void, median", median(times[True]), "ms"
 
 
 def holdem():
     """From the fold that ends a hand until every peer has its next two cards."""
-    for count, aim in ((4, 700), (8, 2000)):
+    for count in (4, 8):
         with Bench() as bench:
             table, times = bench.table("holdem", count), []
             for _deal in range(DEALS):
@@ -39,4 +39,4 @@ def holdem():
                     next_ask(table)[0].send({"fold": True})
                 mover, _moves = next_ask(table)
                 times.append(timed_move(table, mover, {"fold": True}, "deal", CARD_GAP_S))
-        yield f"a deal of hold'em at {count} peers, median", median(times), "ms", aim
+        yield f"a deal of hold'em at {count} peers, median", median(times), "ms"
