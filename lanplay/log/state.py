@@ -198,7 +198,9 @@ class State:
     def enact(self, decree: Decree, frame: bytes) -> Ruling | None:
         """Carry out a decree, if it is the next one. Call `release` once it has been stored."""
         membership = self.membership
-        ruling = None if self.is_over else membership.judge(decree, frame)
+        # A halt may cross with the decree that others are already playing on by.
+        is_late = self.final or (self.foul is not None and self.roster.protocol == 1)
+        ruling = None if is_late else membership.judge(decree, frame)
         if ruling is None:
             return None
         cuts, takes_back = membership.cuts_of(ruling), membership.takes_back(ruling, self.me)

@@ -4,6 +4,8 @@
                             ▲
     (resume) ──▶ RESYNCING ─┘            Any state before SERVING can end in STOPPED.
 
+CLOSING goes back to PLAYING if a decree overtakes the halt that began it.
+
 Two things are not states here, because they follow from what has been signed and so outlast a
 restart: being stopped for a vote (`State.frozen`), and being out of the game by its rules.
 """
@@ -36,7 +38,7 @@ _NEXT: dict[Life, set[Life]] = {
     Life.WAITING: {Life.PLAYING, Life.STOPPED},
     Life.RESYNCING: {Life.PLAYING, Life.CLOSING, Life.STOPPED},
     Life.PLAYING: {Life.CLOSING, Life.STOPPED},
-    Life.CLOSING: {Life.SERVING, Life.STOPPED},
+    Life.CLOSING: {Life.PLAYING, Life.SERVING, Life.STOPPED},
     Life.SERVING: {Life.RELEASED},
     Life.RELEASED: set(),
     Life.STOPPED: set(),

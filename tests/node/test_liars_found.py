@@ -5,10 +5,10 @@ import pytest
 from lanplay.log.playback import examine
 from lanplay.log.record import read_record, write_record
 from lanplay.node.absence.paxos import NO_MOTION
-from lanplay.node.commands import Answer, Leave
+from lanplay.node.commands import Answer, Autopilot, Leave
 from lanplay.node.news import Cause, Gone
-from lanplay.wire.statements import Accept, Farewell, Play, Promise, Pulse, Report, Rest
-from tests.node.tables import lie, mover, on_hearing, silence, table
+from lanplay.wire.statements import Accept, Farewell, Halt, Play, Promise, Pulse, Report, Rest
+from tests.node.tables import lie, mover, on_hearing, one_ending, signed_by, silence, table
 from tests.simulator.games import Knockout, SuddenDeath
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -60,10 +60,9 @@ def test_a_motion_that_must_be_repeated_passes_though_one_of_its_voters_has_lost
     world.command(eve, Leave())
     world.run(lambda: len(ann.state.notes.of(Accept)) == 2)
     world.crash(cat)
-    dan.node.phase.speaker.speak = lambda vote: False
-    dan.node.phase._enact_what_is_accepted = lambda: False
     start = dan.state.roster.table
     lie(world, dan, Play(0, start, b"?") if word == "confession" else Farewell(0, True, 0, start))
+    world.later(0, world.crash, dan)
     world.run(lambda: "eve" in gone(ann) and "eve" in gone(bob), within_s=20)
     [parting] = examine_unfinished(world, ann).partings
     assert (parting.decided_by, parting.voters) == (["ann", "bob"], 3)
@@ -139,3 +138,18 @@ def test_a_lying_majority_cannot_lead_a_peer_to_a_ballot_that_its_journal_cannot
     world.crash(ann)
     world.resume(ann)
     assert 2**52 <= ann.state.notes.of(Promise)[0].ballot < 2**53
+
+
+def test_a_halt_that_crosses_the_expulsion_does_not_end_the_game_for_some_peers():
+    world, (*honest, cheat, friend) = table(5, Knockout, people=True, patience_s=600)
+    ann, start = honest[0], cheat.state.roster.table
+    lie(world, cheat, Play(0, start, b"?"))
+    world.run(lambda: any(each.state.membership.epoch for each in honest[1:]))
+    assert not ann.state.membership.epoch
+    link = next(link for link, end in ann.ends.items() if end.other.laptop is friend)
+    ann.node.receive(link, signed_by(friend, Halt()), world.now_s)
+    world.command(ann, Autopilot("random"))
+    assert ann.state.foul
+    for laptop in (*honest, friend):
+        world.command(laptop, Autopilot("random"))
+    assert not set(one_ending(world, honest).missing_seeds) - {cheat.name}

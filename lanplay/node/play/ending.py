@@ -62,8 +62,9 @@ class Ending:
             self._closing_s = context.now_s
             self._relay.serve(at_once=True)
             self._relay.announce()
-        has_ending = state.concluded or state.foul
-        if context.life is Life.CLOSING and has_ending and self._is_time(self._gathered_s()):
+        if context.life is Life.CLOSING and not (state.concluded or state.foul):
+            context.become(Life.PLAYING)
+        if context.life is Life.CLOSING and self._is_time(self._gathered_s()):
             self._write_record()
 
     def mind_release(self) -> None:

@@ -111,7 +111,7 @@ class Sitting:
                     self.state.seek(message.step)
             case messages.Served() if neighbour.seated:
                 self.relay.hear_served(neighbour)
-            case Decree() if neighbour.seated:
+            case Decree() if neighbour.seated and not self.context.has_record:
                 if not self._enact(message, frame):
                     self.lookout.mind_unproven_expulsion(message, neighbour.peer)
             case messages.Talk() if neighbour.seated and self.chatter.hear(message, self._names):
