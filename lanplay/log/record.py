@@ -1,10 +1,12 @@
 """A record's bytes: the public part of a game, under its writer's seal."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
+from lanplay.engine import Outcome, Seat
+from lanplay.engine.places import finishing_order
 from lanplay.log.membership import Cause
 from lanplay.log.roster import Sworn, check_seating, table_id
 from lanplay.log.state import State
@@ -82,7 +84,16 @@ def summarise(state: State) -> Summary:
         cheats[0].player if cheats else "",
         tuple(seat for seat in players if seat in expelled),
         unfinished=not state.is_over,
+        places=_places(outcome, players, left) if outcome and state.final else (),
     )
+
+
+def _places(outcome: Outcome, players: Sequence[Seat], left: Sequence[Seat]) -> tuple[int, ...]:
+    if outcome.places is None:
+        return ()
+    order = finishing_order(outcome, left)
+    place_of = {seat: place for place, tied in enumerate(order) for seat in tied}
+    return tuple(place_of[seat] for seat in players)
 
 
 def write_record(state: State, signer: Signer) -> bytes:
@@ -183,7 +194,7 @@ def _check_summary(summary: Summary, charter: Charter) -> None:
     named = {*summary.winners, *summary.left, *summary.expelled, summary.cheat} - {""}
     if sorted(summary.players) != names or not named <= set(names):
         raise Malformed("its summary has other players than its charter")
-    if len(summary.points) not in (0, len(names)) or not summary.digest.isalnum():
+    if {len(summary.points), len(summary.places)} - {0, len(names)} or not summary.digest.isalnum():
         raise Malformed("its summary is not whole")
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
 from statistics import fmean
@@ -23,6 +23,14 @@ class Result:
     scores: Mapping[str, int]
     winners: Sequence[str]
     left: Sequence[str] = ()
+    places: Mapping[str, int] = field(default_factory=dict)
+    """From 0 for the first, where the game gives places of its own."""
+
+    @property
+    def fewest_win(self) -> bool:
+        """Whether those who stayed are placed by the fewest points, as in Hearts."""
+        stayed = sorted((p for p in self.places if p not in self.left), key=self.places.__getitem__)
+        return bool(stayed) and self.scores[stayed[0]] < self.scores[stayed[-1]]
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,11 @@ class Standing:
     """Of the games played to the end, oldest first."""
     ahead_of: Mapping[str, int]
     """In how many games this player finished above each other one."""
+    fewest_win: bool = False
 
     @property
     def best(self) -> int | None:
-        return max(self.scores, default=None)
+        return (min if self.fewest_win else max)(self.scores, default=None)
 
     @property
     def mean(self) -> float | None:
@@ -85,6 +94,7 @@ def read_archive(home: Home) -> Archive:
             {harmless(player): summary.scores[player] for player in summary.players},
             [harmless(player) for player in summary.winners],
             [harmless(player) for player in summary.left],
+            dict(zip(map(harmless, summary.players), summary.places, strict=False)),
         )
         results.setdefault(record.table, (record.setup.opened_at_s, result))
     dated = sorted(results.values(), key=lambda pair: pair[0])
@@ -99,11 +109,14 @@ def standings(results: Iterable[Result]) -> list[Standing]:
     wins: Counter[str] = Counter()
     scores: dict[str, list[int]] = defaultdict(list)
     ahead: dict[str, Counter[str]] = defaultdict(Counter)
+    fewest_win = False
     for result in results:
+        fewest_win |= result.fewest_win
         ranks = {}
         for player, score in result.scores.items():
             won, stayed = player in result.winners, player not in result.left
-            ranks[player] = (won, stayed, score if stayed and not won else 0)
+            merit = score if stayed and not won else 0
+            ranks[player] = (-result.places.get(player, 0), won, stayed, merit)
             games[player] += 1
             wins[player] += won and len(result.scores) > 1
             if stayed:
@@ -111,5 +124,6 @@ def standings(results: Iterable[Result]) -> list[Standing]:
         for player, other in permutations(ranks, 2):
             if ranks[player] > ranks[other]:
                 ahead[player][other] += 1
-    table = [Standing(p, games[p], wins[p], scores[p], dict(ahead[p])) for p in games]
-    return sorted(table, key=lambda row: (-row.wins, -(row.mean or 0), row.player))
+    table = [Standing(p, games[p], wins[p], scores[p], dict(ahead[p]), fewest_win) for p in games]
+    sign = 1 if fewest_win else -1
+    return sorted(table, key=lambda row: (-row.wins, sign * (row.mean or 0), row.player))

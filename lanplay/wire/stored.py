@@ -69,6 +69,8 @@ class Summary:
     cheat: Word
     expelled: Names = ()
     unfinished: bool = False
+    places: Annotated[tuple[Peer, ...], Within(0, limits.PEERS)] = ()
+    """For each player, from 0 for the first; empty unless the game gives places of its own."""
 
     @property
     def scores(self) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """All that the conspirators have fits other hidden cards just as well. `twins` has the method."""
 
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from unittest.mock import patch
@@ -66,8 +67,10 @@ def with_other_cards(script, honest, seed, leak=None, *, but_foreseen=False, **h
     """The game, and its twin with another ingredient on every card that no conspirator has seen."""
     game = Twin(Rougaille, script, honest, seed, leak=leak, **how)
     unseen = [card for card in game.unseen() if not (but_foreseen and card in game.foreseen)]
+    faces = game.log.game.stock.faces
+    unseen.sort(key=faces.__getitem__)
     swaps = dict(zip(unseen, unseen[COPIES:] + unseen[:COPIES], strict=True))
-    assert all(old // COPIES != new // COPIES for old, new in swaps.items())
+    assert all(faces[old] != faces[new] for old, new in swaps.items())
     twin = Twin(Rougaille, script, honest, seed, in_the_stock(swaps), leak, **how)
     assert twin.hand(honest[0]) == [swaps.get(card, card) for card in game.hand(honest[0])]
     return game, twin
@@ -124,7 +127,8 @@ def test_after_a_mix_nobody_can_tell_whether_the_card_played_is_the_one_just_dra
     twin = Twin(Rougaille, script, BOB, seed, lambda _: swaps if next(shuffles) < 2 else {})
     assert not set(game.pair) <= set(game.unseen())
     assert game.looks_like(twin)
-    assert not game.looks_like(Twin(Rougaille, script, BOB, seed, in_the_stock(swaps)))
+    with suppress(Over):  # a game that ends sooner does not look alike either
+        assert not game.looks_like(Twin(Rougaille, script, BOB, seed, in_the_stock(swaps)))
 
 
 def test_a_card_that_is_shuffled_back_is_lost_to_the_player_who_held_it():
