@@ -72,6 +72,8 @@ def test_a_whole_evening_open_join_talk_play_rematch_into_the_other_game_and_lea
     assert kiwi.bells >= 10
 
     dodo.press("o")
+    dodo.wait_for("Which game?")
+    dodo.click("Rougaille Dodo")
     kiwi.wait_for("dodo has opened a rematch")
     kiwi.press("r")
     dodo.wait_for("2 of 8 seats")

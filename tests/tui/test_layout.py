@@ -130,7 +130,10 @@ def test_every_style_is_in_the_palette():
     assert {style for span in spans for style in span.style.split()} <= STYLES.keys()
 
 
-@pytest.mark.parametrize("style", [name for name, style in STYLES.items() if "#" in style])
+# The QR code's `paper` alone has a background of its own: cameras need black on white.
+@pytest.mark.parametrize(
+    "style", [n for n, style in STYLES.items() if "#" in style and n != "paper"]
+)
 def test_every_colour_stands_out_on_a_light_and_on_a_dark_terminal(style):
     """A contrast of nearly 3 to 1, by the luminance of sRGB."""
     shares = [byte / 255 for byte in bytes.fromhex(STYLES[style].partition("#")[2])]
