@@ -1,6 +1,7 @@
 """Nobody is stranded: not by a start that they missed, nor by an end."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import pytest
 
@@ -299,9 +300,8 @@ def test_a_player_who_requires_version_2_and_an_older_peer_never_share_a_table()
     assert ann.node.view().protocol == 2 and len(ann.node.view().players) == 2
 
 
-def test_every_state_of_a_peers_life_but_the_first_two_can_be_reached_and_none_twice():
-    order = list(Life)
-    for life in Life:
-        assert all(order.index(other) > order.index(life) for other in Life if life.leads_to(other))
+def test_a_peers_life_has_two_beginnings_and_only_one_way_back():
+    back = {(one, other) for one, other in combinations(reversed(Life), 2) if one.leads_to(other)}
+    assert back == {(Life.CLOSING, Life.PLAYING)}
     reached = {other for life in Life for other in Life if life.leads_to(other)}
     assert set(Life) - reached == {Life.WAITING, Life.RESYNCING}
