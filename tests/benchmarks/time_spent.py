@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.time_spent
 
-Only samples under the event loop count, so starting does not. Each goes to its innermost frame
+Only samples under the event loop count, but not its waiting. Each goes to its innermost frame
 that a row names.
 """
 
@@ -16,7 +16,7 @@ GAMES, TURNS, RATE = 6, 58, 500
 PARTS = {
     "checking and making signatures": ("nacl/",),
     "TLS and sockets": ("lanplay/net/", "ssl.py"),
-    "the event loop": ("asyncio/", "selectors.py"),
+    "the event loop": ("asyncio/",),
     "the journal": ("lanplay/store/",),
     "standard input and output, as JSON": ("lanplay/cli/", "lanplay/system/streams", "json/"),
     "packing and parsing messages": ("lanplay/wire/", "msgpack/"),
@@ -47,7 +47,7 @@ def sample_a_game(tally):
         spy.communicate()
         for line in path.read_text().splitlines():
             stack, _space, count = line.rpartition(" ")
-            if "_run_once" in stack:
+            if "_run_once" in stack and "selectors.py" not in stack.rpartition(";")[2]:
                 tally[part_of(stack)] += int(count)
 
 
