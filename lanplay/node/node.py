@@ -187,7 +187,7 @@ class Node:
             self._context.post.hang_up(link)
             return
         neighbour = Neighbour(link, key, host, dialled, now, now, protocol)
-        if self._context.links.add(neighbour):
+        if self._context.links.take(neighbour):
             self.phase.greet(neighbour)
 
     def link_down(self, link: Link, now: float) -> None:

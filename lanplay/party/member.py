@@ -155,7 +155,7 @@ class PartyNode:
         self._awake(now)
         if protocol < 2 or self._shuns(key) or len(self._links.by_link) >= limits.LINKS:
             self._post.hang_up(link)
-        elif self._links.add(Neighbour(link, key, host, dialled, now, now, protocol, seated=True)):
+        elif self._links.take(Neighbour(link, key, host, dialled, now, now, protocol, seated=True)):
             self.is_admitted, self._settled_s = True, min(self._settled_s, now + NEWCOMER_S)
         self._note_links()
 

@@ -6,18 +6,29 @@ and answers for how many there are. Peers of version 1 are sent none of this.
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from lanplay.node.context import Context
 from lanplay.node.news import Said
+from lanplay.node.outbox import Link
 from lanplay.node.peers.links import Neighbour
-from lanplay.node.rate_limit import RateLimit
+from lanplay.node.peers.signed_lines import SignedLines
 from lanplay.text import Problem
 from lanplay.text.names import harmless, player_name, talk_line, unique_name
-from lanplay.wire import Malformed, limits
-from lanplay.wire.keys import is_signed
+from lanplay.wire import limits
 from lanplay.wire.messages import Headcount, Remark, SignedRemark
 
 AudienceMessage = Remark | SignedRemark | Headcount
+
+
+@dataclass(slots=True)
+class _Contact:
+    """What has passed between this peer and one neighbour."""
+
+    name: str = ""
+    """A spectator's, once it has talked."""
+    heard_count: int = 0
+    told_count: int = 0
 
 
 class Audience:
@@ -25,18 +36,15 @@ class Audience:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._own = RateLimit(limits.TALK_BURST, limits.TALK_PER_S)
-        """On what a spectator says, or on what a player signs for all of its spectators."""
-        self._serials: dict[bytes, int] = {}
-        self._rate_limits: dict[bytes, RateLimit] = defaultdict(
-            lambda: RateLimit(2 * limits.TALK_BURST, limits.TALK_PER_S)
-        )
+        self._lines = SignedLines(context, "remark")
+        """A player's one ration covers all the spectators that it signs for."""
+        self._contacts: dict[Link, _Contact] = defaultdict(_Contact)
 
     @property
     def count(self) -> int:
         """At the whole table, as far as this peer's neighbours have told it."""
         links = self._context.links
-        told = [each.watchers for each in links if each.seated]
+        told = [self._contacts[each.link].heard_count for each in links if each.seated]
         if self._context.watching:
             return max([1, *told])
         return links.watchers + sum(min(count, limits.WATCHERS) for count in told)
@@ -44,13 +52,15 @@ class Audience:
     def beat(self) -> None:
         """Tell players of this peer's own spectators, and those of everyone's, on a change."""
         links = self._context.links
+        for link in self._contacts.keys() - links.by_link.keys():
+            del self._contacts[link]
         if self._context.watching:
             return
         own, count = links.watchers, self.count
         for each in links:
             due = count if each.watching else own if each.seated else 0
-            if each.protocol > 1 and due != each.told_watchers:
-                each.told_watchers = due
+            if each.protocol > 1 and due != self._contacts[each.link].told_count:
+                self._contacts[each.link].told_count = due
                 links.send(each, Headcount(due))
 
     def say(self, typed: str, name: str) -> None:
@@ -62,11 +72,7 @@ class Audience:
             raise Problem("The table is out of reach: say it again in a moment.")
         if peer.protocol == 1:
             raise Problem("You are watching through an older Lanplay, where only players talk.")
-        if not self._own.take(context.now_s):
-            raise Problem(
-                "That is too much talk at once: {burst} lines, then one a second.",
-                burst=limits.TALK_BURST,
-            )
+        self._lines.require_turn()
         context.links.send(peer, remark)
 
     def hear(
@@ -74,36 +80,23 @@ class Audience:
     ) -> None:
         match message:
             case Headcount(watchers) if neighbour.seated:
-                neighbour.watchers = watchers
+                self._contacts[neighbour.link].heard_count = watchers
             case Remark() if neighbour.watching and self._context.signer.key in names:
                 self._sign(neighbour, message, names)
-            case SignedRemark() if neighbour.seated and self._is_new(message, names):
-                if self._rate_limits[message.key].take(self._context.now_s):
+            case SignedRemark(name=name, text=text) if neighbour.seated:
+                if self._lines.admit(message, _body(name, text), names.keys()):
                     self._pass_on(message, names, but=neighbour)
 
     def _sign(self, spectator: Neighbour, remark: Remark, names: Mapping[bytes, str]) -> None:
-        context, text = self._context, harmless(remark.text)
-        if not (text and harmless(remark.name) and self._own.take(context.now_s)):
+        contact, text = self._contacts[spectator.link], harmless(remark.text)
+        if not (text and harmless(remark.name) and self._lines.take_turn()):
             return
-        if not spectator.name:  # it keeps its first name, so that muting it holds
-            taken = [*names.values(), *(each.name for each in context.links)]
-            spectator.name = unique_name(harmless(remark.name), taken)
-        key, serial = context.signer.key, context.next_serial()
-        self._serials[key] = serial
-        signature = context.signer.sign("remark", self._signed_text(serial, spectator.name, text))
-        self._pass_on(SignedRemark(key, serial, spectator.name, text, signature), names)
-
-    def _is_new(self, remark: SignedRemark, names: Mapping[bytes, str]) -> bool:
-        if remark.key not in names or remark.serial <= self._serials.get(remark.key, 0):
-            return False
-        text = self._signed_text(remark.serial, remark.name, remark.text)
-        if not is_signed(remark.key, "remark", text, remark.signature):
-            raise Malformed("a spectator's line has a false signature")
-        for key in self._serials.keys() - names.keys():
-            del self._serials[key]
-            self._rate_limits.pop(key, None)
-        self._serials[remark.key] = remark.serial
-        return True
+        if not contact.name:  # it keeps its first name, so that muting it holds
+            taken = [*names.values(), *(self._contacts[n.link].name for n in self._context.links)]
+            contact.name = unique_name(harmless(remark.name), taken)
+        serial, signature = self._lines.sign(_body(contact.name, text))
+        signed = SignedRemark(self._context.signer.key, serial, contact.name, text, signature)
+        self._pass_on(signed, names)
 
     def _pass_on(
         self, remark: SignedRemark, names: Mapping[bytes, str], but: Neighbour | None = None
@@ -116,6 +109,7 @@ class Audience:
             if each.protocol > 1 and (each.seated or each.watching) and each is not but:
                 links.send(each, remark)
 
-    def _signed_text(self, serial: int, name: str, text: str) -> bytes:
-        spelt = name.encode()
-        return self._context.room + serial.to_bytes(8) + bytes([len(spelt)]) + spelt + text.encode()
+
+def _body(name: str, text: str) -> bytes:
+    spelt = name.encode()
+    return bytes([len(spelt)]) + spelt + text.encode()

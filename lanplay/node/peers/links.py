@@ -16,10 +16,7 @@ CROSSING_S = 1.0
 
 @dataclass(slots=True)
 class Neighbour:
-    """The peer at the other end of a link.
-
-    `Links` keeps it, but for `status`, which is the relay's, and the audience's last three fields.
-    """
+    """The peer at the other end of a link. Only `Links` changes it."""
 
     link: Link
     key: bytes
@@ -34,12 +31,6 @@ class Neighbour:
     peer: int | None = None
     """Once there is a charter."""
     status: Status | None = None
-    name: str = ""
-    """A spectator's, once it has talked."""
-    watchers: int = 0
-    """Its last headcount."""
-    told_watchers: int = 0
-    """The last headcount that it was sent."""
 
 
 class Links:
@@ -59,7 +50,7 @@ class Links:
     def watchers(self) -> int:
         return sum(neighbour.watching for neighbour in self.by_link.values())
 
-    def add(self, new: Neighbour) -> bool:
+    def take(self, new: Neighbour) -> bool:
         """A new link replaces an old one, which may be dead. Crossed dials: the lower key wins."""
         old = self.to(new.key)
         crossed = old and old.dialled != new.dialled and new.since_s - old.since_s < CROSSING_S
@@ -125,6 +116,9 @@ class Links:
 
     def note_frame(self, neighbour: Neighbour, now_s: float) -> None:
         neighbour.heard_s = now_s
+
+    def note_status(self, neighbour: Neighbour, status: Status) -> None:
+        neighbour.status = status
 
     def wake(self, now_s: float) -> None:
         for neighbour in self:

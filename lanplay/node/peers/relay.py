@@ -124,7 +124,7 @@ class Relay:
         self._context.post.send(neighbour.link, *frames)
 
     def hear_status(self, neighbour: Neighbour, status: Status) -> None:
-        neighbour.status = status
+        self._context.links.note_status(neighbour, status)
         if not self._context.watching:
             order = self._orders.setdefault(neighbour.link, Order())
             order.status = status
