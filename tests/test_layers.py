@@ -149,6 +149,54 @@ def test_no_type_name_is_defined_twice():
     }
 
 
+CHANGING = {
+    *("add", "append", "appendleft", "extend", "insert", "setdefault", "update"),
+    *("clear", "discard", "pop", "popleft", "remove"),
+}
+
+
+def changed_attributes(tree):
+    """Each `x.name` that is assigned, deleted, or changed as a collection."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in CHANGING:
+            node = node.func.value
+        elif not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            continue
+        while isinstance(node, ast.Subscript):
+            node = node.value
+        if isinstance(node, ast.Attribute):
+            yield node
+
+
+def is_own(attribute):
+    return ast.unparse(attribute.value) == "self"
+
+
+def field_names(tree):
+    yield from (node.attr for node in changed_attributes(tree) if is_own(node))
+    for each in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+        yield from (line.target.id for line in each.body if isinstance(line, ast.AnnAssign))
+
+
+def test_no_file_changes_a_field_that_only_another_file_declares():
+    """It goes by names, not by types. A game's rules may change the state in the same folder."""
+
+    def home(source):
+        return source.rpartition("/")[0] if source.startswith("games/") else source
+
+    homes = defaultdict(set)
+    for source, tree in SOURCES.items():
+        for name in field_names(tree):
+            homes[name].add(home(source))
+    assert [
+        (source, ast.unparse(node))
+        for source, tree in SOURCES.items()
+        for node in changed_attributes(tree)
+        if node.attr in homes and home(source) not in homes[node.attr]
+        if ast.unparse(node.value) != "sys"
+    ] == []
+
+
 def test_neither_the_app_nor_a_front_end_names_a_game():
     fronts = ("app/", "local/", "tui/", "web/", "cli/jsonl/")
     folders = [target.partition(":")[0] for target in (OURS | SHELF).values()]

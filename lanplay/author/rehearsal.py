@@ -6,7 +6,6 @@ import inspect
 import sys
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterator, Sequence, Set
 from itertools import islice
-from random import Random
 from typing import Any, NoReturn, cast
 
 from lanplay.author.places import Places
@@ -48,7 +47,9 @@ class Rehearsal(SeededDealer):
         *,
         blind: bool = False,
     ) -> None:
-        super().__init__(rules, dict.fromkeys(trial.seats, "random"), trial.seed, trial.options)
+        bots = dict.fromkeys(trial.seats, "random")
+        left = trial.leavers(AT_ONCE, list(map(Seat, trial.seats)))
+        super().__init__(rules, bots, trial.seed, trial.options, left=left)
         self.trial = trial
         self.places = Places(rules)
         self.place = self.places.of_function(rules.play)
@@ -71,7 +72,6 @@ class Rehearsal(SeededDealer):
         self._unawaited: dict[Coroutine[Any, Any, Any], tuple[str, str]] = {}
 
     def rehearse(self) -> None:
-        self.table.left.update(self._leavers(AT_ONCE, None))
         rules = self.game.play(cast(Table, WatchedTable(self.table, self)))
         try:
             self._play(rules)
@@ -192,18 +192,8 @@ class Rehearsal(SeededDealer):
     def _notice_leavers(self) -> None:
         call, asked, self._asked = len(self.calls), self._asked, None
         self.calls.append(self.place)
-        if gone := self._leavers(call, asked):
+        if gone := self.trial.leavers(call, self.table.playing, asked):
             raise Interrupted(gone)
-
-    def _leavers(self, call: int, asked: Seat | None) -> list[Seat]:
-        """A peer takes its bots' seats along. Somebody stays, or nobody would run the rules."""
-        if call not in self.trial.leavings or len(playing := self.table.playing) < 2:
-            return []
-        rng = Random(f"leaver/{self.trial.seed}/{call}")
-        gone = rng.sample(playing, rng.choice((1, 1, rng.randrange(1, len(playing)))))
-        if asked and asked not in gone and rng.random() < 0.6:
-            gone[0] = asked
-        return gone
 
     def _hide(self, face: object) -> object:
         return None if self._blind else face

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from lanplay.engine import Game
+from lanplay.engine import Game, Seat
 from lanplay.engine.setup import COMMON_BOTS, bots_of, most_seats
 
 # As people are really called, and the longest that a name can be in UTF-8.
@@ -27,6 +27,16 @@ class Trial:
     """Some moves ignore `Game.allows`."""
     leavings: Sequence[int] = ()
     """The calls on the dealer, by their number, that a departure interrupts; or `AT_ONCE`."""
+
+    def leavers(self, call: int, playing: Sequence[Seat], asked: Seat | None = None) -> list[Seat]:
+        """A peer takes its bots' seats along. Somebody stays, or nobody would run the rules."""
+        if call not in self.leavings or len(playing) < 2:
+            return []
+        rng = Random(f"leaver/{self.seed}/{call}")
+        gone = rng.sample(playing, rng.choice((1, 1, rng.randrange(1, len(playing)))))
+        if asked and asked not in gone and rng.random() < 0.6:
+            gone[0] = asked
+        return gone
 
 
 def trial_for(game: type[Game], seed: int) -> Trial:

@@ -15,6 +15,12 @@ class Seats(set[Seat]):
 
     order: tuple[Seat, ...] = ()
 
+    @classmethod
+    def among(cls, order: tuple[Seat, ...], members: Iterable[Seat]) -> "Seats":
+        seats = cls(members)
+        seats.order = order
+        return seats
+
     def __iter__(self) -> Iterator[Seat]:
         return filter(self.__contains__, self.order) if self.order else super().__iter__()
 
@@ -79,6 +85,9 @@ class Ledger:
         self.choices = Deck(())
         """Every face that `choose` has offered, once. Chosen cards are of it; it has no stock."""
         self.choices.locked = False
+
+    def add_deck(self, deck: Deck) -> None:
+        self.decks.append(deck)
 
     def issue(self, deck: Deck | None, holder: Seat | None, face: Face | None) -> Card:
         """A new handle, for a card that goes to a hand or, without a holder, face up."""

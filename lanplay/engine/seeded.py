@@ -63,6 +63,7 @@ class SeededDealer:
         seed: int | str = 0,
         options: Mapping[str, int] | None = None,
         script: Script | None = None,
+        left: Collection[Seat] = (),
     ) -> None:
         settled = settle_options(rules, options or {})
         check_seats(rules, settled, len(bots))
@@ -71,7 +72,7 @@ class SeededDealer:
             raise ValueError(f"the script has {strangers[0]!r} leave, who has no seat")
         self.game = rules()
         self.told: list[Told] = []
-        self.table = Table([Seat(name) for name in bots], settled, self, self.told.append)
+        self.table = Table(list(map(Seat, bots)), settled, self, self.told.append, left=left)
         self.stocks: dict[Deck, list[Face]] = {}
         self.faces: dict[Card, Face] = {}
         self._bots = {

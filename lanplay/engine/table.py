@@ -34,9 +34,10 @@ class Table(TurnOrder):
         dealer: Dealer,
         listener: Callable[[Told], None],
         *,
+        left: Iterable[Seat] = (),
         finishes_flips: bool = True,
     ) -> None:
-        super().__init__(seats)
+        super().__init__(seats, left)
         self.options = options
         self._ledger = Ledger()
         self._departures = Departures(self.left, self._ledger)
@@ -133,7 +134,7 @@ class Table(TurnOrder):
         deck = Deck(plain_faces(islice(faces, MOST_CARDS + 1)))
         if not 0 < len(deck) <= MOST_CARDS:
             raise ValueError(f"a deck has 1 to {MOST_CARDS} cards")
-        self._ledger.decks.append(deck)
+        self._ledger.add_deck(deck)
         await self._unlock(deck)
         return deck
 

@@ -1,6 +1,6 @@
 """Who sits at a table, in which order, and who is still playing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lanplay.engine.cards import Seat, Seats
 
@@ -16,12 +16,11 @@ class Left(Exception):
 class TurnOrder:
     """The part of a `Table` that knows its seats, and nothing of dice or cards."""
 
-    def __init__(self, seats: Sequence[Seat]) -> None:
+    def __init__(self, seats: Sequence[Seat], left: Iterable[Seat]) -> None:
         self.seats = tuple(seats)
         """Every seat in playing order, which is drawn at random."""
-        self.left = Seats()
+        self.left = Seats.among(self.seats, left)
         """Who has left for good."""
-        self.left.order = self.seats
         self._retired: set[Seat] = set()
 
     @property

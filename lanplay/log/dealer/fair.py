@@ -63,10 +63,9 @@ class FairDealer:
                 order, first = [chairs[place] for place in places], roster.setup.first
                 start = order.index(Seat(first)) if first in order else 0
                 circle.arrange(order[start:] + order[:start])
+        options, left = roster.setup.options, roster.seats_of(circle.departed)
         finishes = self._dealing.finishes_flips
-        table = Table(circle.order, roster.setup.options, self, listener, finishes_flips=finishes)
-        table.left.update(roster.seats_of(circle.departed))
-        return table
+        return Table(circle.order, options, self, listener, left=left, finishes_flips=finishes)
 
     async def ask(self, question: Question) -> Move:
         self._fill_piles()
