@@ -1,9 +1,12 @@
-"""Turns bytes into text, in whichever encoding an editor or a shell has saved them."""
+"""Turns bytes into lines of text, in whichever encoding an editor or a shell has saved them."""
 
 import codecs
+import re
 
 WINDOWS_ENCODING = "cp1252"
 """What Windows saves as "ANSI" in English, French and Dutch."""
+
+_LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -33,16 +36,37 @@ def decode_lines(content: bytes) -> list[str]:
     return [decode_line(line) for line in content.splitlines(keepends=True)]
 
 
-class WideToUtf8:
-    """Recodes a stream that turns out to be UTF-16, and passes any other on as it is."""
+class LineReader:
+    """Cuts a stream into lines, and holds no more of one than shows that it is too long.
 
-    def __init__(self) -> None:
+    Input in UTF-16, as Windows PowerShell saves a file, comes out in UTF-8.
+    """
+
+    def __init__(self, line_bytes: int, *, keeps_blanks: bool = False) -> None:
+        self._line_bytes, self._keeps_blanks = line_bytes, keeps_blanks
         self._start: bytes | None = b""
-        """The first bytes, until there are enough to tell."""
+        """The first bytes, until there are enough to tell the encoding."""
         self._decoder: codecs.IncrementalDecoder | None = None
+        self._partial = b""
+        self._skipping = False
 
-    def feed(self, chunk: bytes) -> bytes:
-        """An empty chunk is the end."""
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """The lines that this chunk completes. An empty chunk is the end."""
+        text = self._partial + self._recoded(chunk)
+        *lines, self._partial = _LINE_END.split(text + b"\n" if text and not chunk else text)
+        if self._skipping and lines:
+            self._skipping = False
+            del lines[0]
+        if self._skipping:
+            self._partial = b""
+        elif len(self._partial) > self._line_bytes:
+            lines.append(self._partial)
+            self._partial, self._skipping = b"", True
+        if self._keeps_blanks:
+            return lines
+        return [line for line in lines if line.removeprefix(codecs.BOM_UTF8).strip()]
+
+    def _recoded(self, chunk: bytes) -> bytes:
         is_last = not chunk
         if self._start is not None:
             chunk = self._start + chunk

@@ -13,7 +13,7 @@ from typing import Any
 
 from lanplay.system import Stdin
 from lanplay.text import Problem, _
-from lanplay.text.decoding import WideToUtf8, decode_line
+from lanplay.text.decoding import LineReader, decode_line
 from lanplay.text.typed import loose
 from lanplay.tui.draw.palette import for_reader
 from lanplay.tui.evening import Evening
@@ -37,8 +37,7 @@ class PlainFront(Front):
 
     def __init__(self) -> None:
         self._lines: deque[str] = deque()
-        self._utf8 = WideToUtf8()
-        self._partial = b""
+        self._reader = LineReader(LINE_BYTES, keeps_blanks=True)
         self._ended = False
         self._wake = asyncio.Event()
         self._is_typed = sys.stdin is not None and sys.stdin.isatty()
@@ -87,10 +86,7 @@ class PlainFront(Front):
             self._deaf_until_s = time.monotonic() + HANDOVER_S
 
     def _receive(self, chunk: bytes) -> None:
-        *whole, rest = (self._partial + self._utf8.feed(chunk)).split(b"\n")
-        self._partial, self._ended = rest[:LINE_BYTES], not chunk
-        if self._ended and rest:
-            whole.append(rest)
+        whole, self._ended = self._reader.feed(chunk), not chunk
         for line in whole if time.monotonic() >= self._deaf_until_s else ():
             text = decode_line(line[:LINE_BYTES], sys.stdin.encoding or "utf-8")
             if self._is_typed:

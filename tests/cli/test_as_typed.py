@@ -6,7 +6,8 @@ import shlex
 import pytest
 
 from lanplay.cli import main
-from lanplay.cli.jsonl.orders import LineReader
+from lanplay.cli.jsonl.orders import LINE_BYTES
+from lanplay.text.decoding import LineReader
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_advise_takes_boxes_by_their_everyday_names(capsys):
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_json_lines_are_read_however_windows_saved_them(encoding, ending):
     content = f'{{"say":"Zoé 🎲"}}{ending}{{}}'.encode(encoding)
-    reader = LineReader()
+    reader = LineReader(LINE_BYTES)
     chunks = [*(bytes([byte]) for byte in content), b""]
     lines = [json.loads(line) for chunk in chunks for line in reader.feed(chunk)]
     assert lines == [{"say": "Zoé 🎲"}, {}]

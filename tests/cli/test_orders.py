@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lanplay.cli.jsonl.orders import LINE_BYTES, NESTING, LineReader, read_order
+from lanplay.cli.jsonl.orders import LINE_BYTES, NESTING, read_order
 from lanplay.node import commands
 from lanplay.text import Problem
+from lanplay.text.decoding import LineReader
 
 
 def lines_of(*chunks):
-    reader = LineReader()
+    reader = LineReader(LINE_BYTES)
     return [line for chunk in (*filter(None, chunks), b"") for line in reader.feed(chunk)]
 
 

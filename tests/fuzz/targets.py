@@ -24,6 +24,7 @@ from lanplay.store.home import Home
 from lanplay.store.journal import Journal, journals
 from lanplay.store.settings import load_settings, settings_path
 from lanplay.text import Problem
+from lanplay.text.decoding import LineReader
 from lanplay.wire import Malformed, limits
 from lanplay.wire.frames import FrameReader, framed
 from lanplay.wire.keys import Signer
@@ -259,7 +260,7 @@ def verifiers(rng):
 
 def stdin(rng):
     world, laptops = table(2, rng.choice(list(GAMES)), seed=rng.random(), people=True)
-    laptop, reader, fate = mover(world, laptops), orders.LineReader(), REFUSED
+    laptop, reader, fate = mover(world, laptops), LineReader(orders.LINE_BYTES), REFUSED
     for _line in range(20):
         good = rng.choice([*laptop.node.view().moves[:6], {"say": "hello"}, {"bot": None}, REST])
         typed = json.dumps(spoil_value(rng, good), default=bytes.hex).encode()

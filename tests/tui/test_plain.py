@@ -15,10 +15,10 @@ def plain(tmp_path):
     """What `lanplay WORDS --plain` prints, when it is sent these lines."""
     env = os.environ | {"LANPLAY_HOME": str(make_home(tmp_path)), "TERM": "dumb"}
 
-    def run(*words, lines, **more):
+    def run(*words, lines, ending="\r\n", **more):
         done = subprocess.run(
             [sys.executable, "-m", "lanplay", *map(str, words), "--plain"],
-            input="".join(f"{line}\r\n" for line in lines).encode(),
+            input="".join(line + ending for line in lines).encode(),
             capture_output=True,
             env=env | more,
             cwd=ROOT,
@@ -58,3 +58,9 @@ def test_the_log_and_the_other_commands_are_reached_by_their_names(plain):
     told = plain("solo", "chouffe", "--bots", 0, lines=["1", "chance", "help", "LOG", "rules"])
     assert told.count("\nl: ") == 1 and "log: what has happened" in told
     assert told.count("kiwi scored") == 2 and "Fill your fifteen boxes" in told
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r"])
+def test_a_script_is_read_whatever_ends_its_lines(plain, ending):
+    told = plain("solo", "chouffe", "--bots", 0, lines=["1", "", "chance"], ending=ending)
+    assert told.count("kiwi scored") == 1 and told.count("Your dice:") == 2

@@ -1,50 +1,21 @@
-"""Standard input under `--json`: bytes to lines, and a line to a command for the node."""
+"""Standard input under `--json`: the lines that wait, and a line as a command for the node."""
 
 import asyncio
 import codecs
 import json
-import re
 from collections import deque
 from collections.abc import Callable
 
 from lanplay import system
 from lanplay.node import commands
 from lanplay.text import Problem
-from lanplay.text.decoding import WideToUtf8
+from lanplay.text.decoding import LineReader
 from lanplay.text.typed import quoted
 
 LINE_BYTES = 16 * 1024
 NESTING = 16
 _OWN_ORDERS: dict[str, commands.Command] = {"rest": commands.BeginRest(), "wake": commands.Wake()}
 """A released game may use any other key for its moves, so new orders go under `lanplay`."""
-
-_LINE_END = re.compile(rb"\n|\r(?=[^\n])")
-
-
-class LineReader:
-    """Cuts chunks into lines, and holds no more of one than shows that it is too long.
-
-    Input in UTF-16, as Windows PowerShell saves a file, comes out in UTF-8.
-    """
-
-    def __init__(self) -> None:
-        self._utf8 = WideToUtf8()
-        self._partial = b""
-        self._skipping = False
-
-    def feed(self, chunk: bytes) -> list[bytes]:
-        """The lines that this chunk completes, but for blank ones. An empty chunk is the end."""
-        text = self._partial + self._utf8.feed(chunk) + (b"" if chunk else b"\n")
-        *lines, self._partial = _LINE_END.split(text)
-        if self._skipping and lines:
-            self._skipping = False
-            del lines[0]
-        if self._skipping:
-            self._partial = b""
-        elif len(self._partial) > LINE_BYTES:
-            lines.append(self._partial)
-            self._partial, self._skipping = b"", True
-        return [line for line in lines if line.removeprefix(codecs.BOM_UTF8).strip()]
 
 
 class Orders:
@@ -54,7 +25,7 @@ class Orders:
         self._on_lines = on_lines
         self.lines: deque[bytes] = deque()
         self.has_ended = False
-        self._reader = LineReader()
+        self._reader = LineReader(LINE_BYTES)
         stdin = system.Stdin(asyncio.get_running_loop(), self._receive)
         self.is_file, self.pause, self.resume = stdin.is_file, stdin.pause, stdin.resume
 
