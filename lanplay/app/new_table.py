@@ -9,11 +9,16 @@ from lanplay.engine import Game
 from lanplay.engine.board import presenter_of
 from lanplay.engine.setup import most_seats
 from lanplay.node import make_setup
-from lanplay.text import Problem
+from lanplay.text import Problem, _, mark
 
 USUAL_SEATS = 4
+USUAL_TABLE_NAME = mark("{player}'s table")
 
 NewPlan = Host | Solo | HotSeat
+
+
+def table_name_for(opener: str | None) -> str:
+    return _(USUAL_TABLE_NAME, player=opener)
 
 
 def seats_alone(rules: type[Game], options: Mapping[str, int]) -> int:

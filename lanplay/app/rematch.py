@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lanplay.app.companions import bots_needed
-from lanplay.app.new_table import NewPlan, plan_table, seats_alone
+from lanplay.app.new_table import USUAL_TABLE_NAME, NewPlan, plan_table, seats_alone, table_name_for
 from lanplay.app.plans import Host, Join, Plan
 from lanplay.app.session import Session
 from lanplay.engine import Game
@@ -11,7 +11,7 @@ from lanplay.engine.setup import bots_of, most_seats, settle_options, title_of, 
 from lanplay.games.catalogue import installed_games
 from lanplay.node.profile import Booking
 from lanplay.node.views import TableView
-from lanplay.text import Problem, _, mark
+from lanplay.text import Problem
 from lanplay.text.messages import translations
 from lanplay.text.names import TABLE_CHARS, harmless
 from lanplay.wire.charter import PARTY_TERM
@@ -60,11 +60,11 @@ def _table_name(view: TableView, rules: type[Game]) -> str:
     """One that was made from its opener's name or its game's follows those. A chosen one stays."""
     owned = [
         template.format(player=player.name)
-        for template in translations(mark("{player}'s table"))
+        for template in translations(USUAL_TABLE_NAME)
         for player in view.players
     ]
     if view.setup.table in owned:
-        return _("{player}'s table", player=view.you)
+        return table_name_for(view.you)
     if view.setup.table in (view.rules.title, view.rules.name):
         return title_of(rules)[:TABLE_CHARS]
     return view.setup.table

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from lanplay.app.new_table import NewPlan, plan_table
+from lanplay.app.new_table import NewPlan, plan_table, table_name_for
 from lanplay.cli import flags
 from lanplay.cli.usage import Usage, as_usage, whole_seconds
 from lanplay.engine import Game
@@ -13,8 +13,6 @@ from lanplay.engine.game import MOST_SEATS
 from lanplay.engine.setup import settle_options, title_of, usual_bot
 from lanplay.text import _
 from lanplay.text.names import TABLE_CHARS, table_name
-
-PATIENCE_S = 120
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +66,7 @@ def _table(args: argparse.Namespace, rules: type[Game], names: Sequence[str]) ->
     if args.table is not None:
         return table_name(args.table)
     if names:
-        return _("{name}'s table", name=names[0])
+        return table_name_for(names[0])
     if name := flags.unprompted_name(args) if args.json else flags.known_name(args):
-        return _("{player}'s table", player=name)
+        return table_name_for(name)
     return (rules.title or rules.name)[:TABLE_CHARS]

@@ -10,6 +10,7 @@ from lanplay.text.names import player_name, table_name
 from lanplay.wire.charter import Member, Setting, Setup, Term
 
 DAY_S = 24 * 3600
+PATIENCE_S = 120
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def make_setup(
     table: str,
     options: Mapping[str, int | str] | None = None,
     seats: int = 0,
-    patience_s: int = 120,
+    patience_s: int = PATIENCE_S,
     turn_s: int = 0,
     hints: bool = False,
     private: bool = False,

@@ -7,6 +7,7 @@ from lanplay.app.plans import Host
 from lanplay.cli import flags, fronts, opening
 from lanplay.cli.usage import Usage, whole_seconds
 from lanplay.engine.game import MOST_SEATS
+from lanplay.node.profile import PATIENCE_S
 from lanplay.text import _
 
 
@@ -23,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--patience",
         type=whole_seconds,
-        default=opening.PATIENCE_S,
+        default=PATIENCE_S,
         metavar="SECONDS",
-        help=_("how long to wait for a player who has vanished (120)"),
+        help=_("how long to wait for a player who has vanished ({default})", default=PATIENCE_S),
     )
     parser.add_argument("--hints", action="store_true", help=_("allow everyone to ask for hints"))
     flags.add_private(parser)

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from lanplay import system
 from lanplay.app.app import App
 from lanplay.app.codes import CodeTrouble
+from lanplay.app.new_table import table_name_for
 from lanplay.app.party.describer import tournament_standings
 from lanplay.app.party.party import Party
 from lanplay.app.plans import Attend, Host, Join, Person, Plan, Resume
@@ -140,7 +141,7 @@ class PartyPipe:
         return True
 
     def _opening(self, game: str, players: int) -> Host:
-        rules, table = find_game(game), Message("{name}'s table", name=self._person.name).english
+        rules, table = find_game(game), table_name_for(self._person.name)
         setup = make_setup(rules, table=table, seats=players, opened_at_s=int(time.time()))
         return Host(rules, setup, auto=self._plan.auto and bot_kind(rules, self._plan.auto))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from lanplay.app.companions import bots_needed, read_names
-from lanplay.app.new_table import NewPlan, plan_table
+from lanplay.app.new_table import NewPlan, plan_table, table_name_for
 from lanplay.app.snapshot import about
 from lanplay.engine import Game
 from lanplay.engine.setup import most_seats, settle_options, title_of, usual_bot
@@ -34,7 +34,7 @@ class NewTable(Form):
         self.alone = alone
         self.names: Sequence[str] = ()
         """The people at a hot seat."""
-        self.table = _("{player}'s table", player=name)
+        self.table = table_name_for(name)
         self.seats = self.turn_s = 0
         self.private = self.hints = False
         self.may_be_private = may_be_private

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from lanplay.app.companions import checked_names
-from lanplay.app.new_table import NewPlan, plan_table, seats_alone
+from lanplay.app.new_table import NewPlan, plan_table, seats_alone, table_name_for
 from lanplay.app.snapshot import Action, about, as_json
 from lanplay.engine import Game
 from lanplay.engine.setup import bot_kind, check_seats, settle_options, usual_bot
@@ -43,7 +43,7 @@ def plan_of(action: Action, player: str) -> NewPlan:
         alone=alone,
         names=names if action["do"] == "hotseat" else (),
         auto=field(action, "auto", "") or None,
-        table=field(action, "table", "") or _("{player}'s table", player=player),
+        table=field(action, "table", "") or table_name_for(player),
         seats=field(action, "seats", 0),
         turn_s=field(action, "turn_s", 0),
         hints=field(action, "hints", False),
