@@ -9,7 +9,8 @@ from tests.benchmarks.starting import time_to_lobby
 from tests.support.peers import LANPLAY, LOOPBACK, ROOT
 from tests.support.released import unpack_release
 
-TRIES = 11
+TRIES = 81
+"""With 11, the ratio of two start-up times varies by a fifth from run to run."""
 GAMES, TURNS = 3, 56
 
 
