@@ -43,8 +43,8 @@ def test_every_path_on_the_map_exists():
 
 def test_every_source_file_is_on_the_map():
     package, tables = ROOT / "lanplay", MAP.partition("## The app and its front ends")[0]
-    rows = "\n".join(line for line in tables.splitlines() if line.startswith("|"))
-    named = {found for path in paths_in(rows) for found in package.glob(path)}
+    last_cells = [line.split("|")[-2] for line in tables.splitlines() if line.startswith("|")]
+    named = {found for path in paths_in(" ".join(last_cells)) for found in package.glob(path)}
     sources = [*package.rglob("*.py"), *package.rglob("*.js")]
     missing = [each for each in sources if named.isdisjoint([each, *each.parents])]
     assert sources and [each for each in missing if each.name != "__init__.py"] == []
