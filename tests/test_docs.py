@@ -12,11 +12,13 @@ PAGES = [
     ROOT / "README.md",
     *(p for d in ("docs", "protocol", "examples") for p in (ROOT / d).glob("*.md")),
 ]
-MAP = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
 
 
 def read(page):
     return page.read_text(encoding="utf-8")
+
+
+MAP = read(ROOT / "docs/architecture.md")
 
 
 def anchors(page):

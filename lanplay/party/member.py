@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from lanplay.fair.hashing import hash_parts
 from lanplay.node.outbox import Link, Outbox, Post
 from lanplay.node.peers.links import Links, Neighbour
+from lanplay.node.peers.talk_rate import heard_rate, own_rate, too_much_talk
 from lanplay.node.rate_limit import RateLimit
 from lanplay.party.calling import Calling
 from lanplay.party.exchange import Delivery, Exchange
@@ -104,7 +105,7 @@ class PartyNode:
         self._is_stale = True
         self._shunned: dict[bytes, float] = {}
         self._talkers: dict[bytes, tuple[int, RateLimit]] = {}
-        self._own_talk = RateLimit(table_limits.TALK_BURST, table_limits.TALK_PER_S)
+        self._own_talk = own_rate()
 
     # What the network asks
 
@@ -202,10 +203,7 @@ class PartyNode:
         text = talk_line(typed)
         self._awake(now)
         if not self._own_talk.take(now):
-            raise Problem(
-                "That is too much talk at once: {burst} lines, then one a second.",
-                burst=table_limits.TALK_BURST,
-            )
+            raise too_much_talk()
         self._serial += 1
         self._sign(PartyTalk(self._serial, text))
 
@@ -333,9 +331,7 @@ class PartyNode:
                 self._is_stale = True
                 return author
             case PartyTalk(serial, text):
-                # Twice the burst: the network may bunch up lines that were fairly spaced.
-                fresh = RateLimit(2 * table_limits.TALK_BURST, table_limits.TALK_PER_S)
-                rate = self._talkers.get(author, (0, fresh))[1]
+                rate = self._talkers.get(author, (0, heard_rate()))[1]
                 self._talkers[author] = serial, rate
                 if not (harmless(text) and rate.take(self._now_s)):
                     return None

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Set
 
 from lanplay.node.context import Context
+from lanplay.node.peers.talk_rate import heard_rate, own_rate, too_much_talk
 from lanplay.node.rate_limit import RateLimit
-from lanplay.text import Problem
-from lanplay.wire import Malformed, limits
+from lanplay.wire import Malformed
 from lanplay.wire.keys import is_signed
 from lanplay.wire.messages import SignedRemark, Talk
 
@@ -16,12 +16,9 @@ class SignedLines:
 
     def __init__(self, context: Context, kind: str) -> None:
         self._context, self._kind = context, kind
-        self._own = RateLimit(limits.TALK_BURST, limits.TALK_PER_S)
+        self._own = own_rate()
         self._serials: dict[bytes, int] = {}
-        # Twice the burst: the network may bunch up lines that were fairly spaced.
-        self._rate_limits: dict[bytes, RateLimit] = defaultdict(
-            lambda: RateLimit(2 * limits.TALK_BURST, limits.TALK_PER_S)
-        )
+        self._rate_limits: dict[bytes, RateLimit] = defaultdict(heard_rate)
 
     def take_turn(self) -> bool:
         """Whether this peer may send one more line now."""
@@ -29,10 +26,7 @@ class SignedLines:
 
     def require_turn(self) -> None:
         if not self.take_turn():
-            raise Problem(
-                "That is too much talk at once: {burst} lines, then one a second.",
-                burst=limits.TALK_BURST,
-            )
+            raise too_much_talk()
 
     def sign(self, body: bytes) -> tuple[int, bytes]:
         """The line's serial number and signature."""
